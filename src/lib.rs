@@ -1,1 +1,4 @@
-
+pub mod json;
+pub mod plan;
+pub mod refusal;
+pub mod request;

@@ -1,0 +1,53 @@
+//! The whole list sent again as `todos`: which of its items are tasks that the plan already has.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use super::offer::offer;
+use crate::plan::{Draft, Line, Plan, Status, Task, TaskId, fold};
+use crate::refusal::Refusal;
+
+pub struct Merge {
+    /// Ids by exact subject and by folded subject, in the order that repeats are matched.
+    exact: BTreeMap<String, VecDeque<TaskId>>,
+    folded: BTreeMap<String, VecDeque<TaskId>>,
+    claimed: BTreeSet<TaskId>,
+    open: Vec<TaskId>,
+}
+
+impl Merge {
+    pub fn new(plan: &Plan) -> Self {
+        let open = plan.open_tasks().map(|task| task.id).collect();
+        let mut merge =
+            Self { exact: BTreeMap::new(), folded: BTreeMap::new(), claimed: BTreeSet::new(), open };
+        let (current, earlier): (Vec<_>, Vec<_>) =
+            plan.live_tasks().partition(|task| task.list == plan.list.number);
+        for task in current.into_iter().chain(earlier) {
+            merge.exact.entry(task.subject.to_string()).or_default().push_back(task.id);
+            merge.folded.entry(fold(&task.subject)).or_default().push_back(task.id);
+        }
+        merge
+    }
+
+    /// The next task of this subject that no earlier item stood for.
+    pub fn claim(&mut self, subject: &Line) -> Option<TaskId> {
+        let mut next = |ids: Option<&mut VecDeque<TaskId>>| {
+            let ids = ids?;
+            std::iter::from_fn(|| ids.pop_front()).find(|&id| self.claimed.insert(id))
+        };
+        next(self.exact.get_mut(&**subject)).or_else(|| next(self.folded.get_mut(&fold(subject))))
+    }
+
+    /// Refuses if the list left out open work, and offers the call that cancels it.
+    pub fn finish(self, draft: &mut Draft) -> Result<(), Refusal> {
+        let left_out = self.open.iter().filter(|id| !self.claimed.contains(id));
+        let left_out: Vec<Task> = left_out.filter_map(|&id| draft.task(id).cloned()).collect();
+        if left_out.is_empty() {
+            return Ok(());
+        }
+        let tasks = left_out.iter().map(|task| draft.mention(task)).collect();
+        for task in left_out {
+            draft.put(Task { status: Status::Cancelled, active_form: Line::default(), ..task });
+        }
+        Err(Refusal::LeftOut { tasks, offer: offer(draft) })
+    }
+}
