@@ -3,10 +3,16 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
+use serde_json::Value;
 
 /// For this crate's own types, whose keys are all strings.
 pub fn stringify(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("string keys always serialise")
+}
+
+/// Stored JSON, or `null` where it cannot be read.
+pub fn parse(json: &str) -> Value {
+    serde_json::from_str(&mend_surrogates(json)).unwrap_or_default()
 }
 
 /// Turns each escaped half of a surrogate pair that stands alone into U+FFFD. `JSON.stringify` writes them, and

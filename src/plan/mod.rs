@@ -52,6 +52,11 @@ impl Plan {
         self.phases.is_empty()
     }
 
+    /// Whether there is no phase but the unnamed one.
+    pub fn is_flat(&self) -> bool {
+        self.phases.iter().all(Line::is_empty)
+    }
+
     pub fn phases(&self) -> &[Line] {
         &self.phases
     }

@@ -70,7 +70,7 @@ impl Status {
 
 /// Whatever JSON a caller keeps on a task, with its text cleaned.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Map<String, Value>")]
+#[serde(from = "Map<String, Value>", into = "Map<String, Value>")]
 pub struct Metadata(Option<Rc<Map<String, Value>>>);
 
 impl Metadata {
@@ -79,11 +79,17 @@ impl Metadata {
     }
 
     /// These keys, overwritten by those of `update`, in which `null` removes one.
-    pub fn merged(&self, update: &Self) -> Self {
-        let mut keys = self.0.as_deref().cloned().unwrap_or_default();
-        keys.extend(update.0.as_deref().cloned().unwrap_or_default());
+    pub fn merged(self, update: Self) -> Self {
+        let mut keys = Map::from(self);
+        keys.extend(Map::from(update));
         keys.retain(|_, value| !value.is_null());
         keys.into()
+    }
+}
+
+impl From<Metadata> for Map<String, Value> {
+    fn from(metadata: Metadata) -> Self {
+        metadata.0.map(Rc::unwrap_or_clone).unwrap_or_default()
     }
 }
 

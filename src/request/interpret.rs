@@ -66,7 +66,10 @@ fn interpret(
 ) -> Result<Option<Request>, Refusal> {
     let write = match action {
         Action::View | Action::List => return Ok(Some(Request::View(filter(fields)?))),
-        Action::Get => return Ok(target(fields, NAME)?.map(Request::Get)),
+        Action::Get => {
+            let offset = fields.take(Key::Offset)?.unwrap_or(0);
+            return Ok(target(fields, NAME)?.map(|target| Request::Get { target, offset }));
+        }
         Action::Clear => Some(Write::clear()),
         Action::Delete => delete(fields)?,
         Action::Set | Action::Transition | Action::Update

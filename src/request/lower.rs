@@ -152,7 +152,7 @@ fn edit(id: TaskId, values: Values, blockers: Blockers, draft: &mut Draft) -> Re
     task.owner = values.owner.unwrap_or(task.owner);
     task.blocked_by = id_set(blockers.over(&old.blocked_by));
     if let Some(update) = values.metadata {
-        task.metadata = task.metadata.merged(&update);
+        task.metadata = task.metadata.merged(update);
     }
     if task == *old {
         return Ok(());

@@ -23,7 +23,11 @@ use crate::plan::{Line, Metadata, Status, TaskId, Text};
 #[derive(Debug)]
 pub enum Request {
     View(Filter),
-    Get(Target),
+    /// `offset` counts the characters to skip in a task too long for one result.
+    Get {
+        target: Target,
+        offset: usize,
+    },
     Write(Write),
 }
 
