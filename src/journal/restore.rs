@@ -15,6 +15,20 @@ pub enum Flaw {
     Newer(u64),
 }
 
+impl Flaw {
+    pub fn text(self) -> String {
+        match self {
+            Self::Damaged => {
+                "Part of this session's todo plan is damaged. The rest was kept; check it with /todos.".into()
+            }
+            Self::Newer(version) => format!(
+                "Part of this session's todo plan was saved in format {version}, which this pi-todo-native cannot read. \
+                 The plan may be out of date. Update the extension before you change it."
+            ),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Restored {
     pub plan: Plan,

@@ -79,6 +79,22 @@ impl Plan {
         self.tasks(ANY_PHASE).filter(|task| task.is_live())
     }
 
+    /// The live tasks that come before `task`, the nearest first.
+    pub fn live_before(&self, task: &Task) -> impl Iterator<Item = &Task> + use<'_> {
+        self.live_among(self.index.order.range(..(task.phase, task.id)).rev())
+    }
+
+    pub fn live_after(&self, task: &Task) -> impl Iterator<Item = &Task> + use<'_> {
+        self.live_among(self.index.order.range((task.phase, task.id)..).skip(1))
+    }
+
+    fn live_among<'a>(
+        &'a self,
+        keys: impl Iterator<Item = &'a (PhaseId, TaskId)>,
+    ) -> impl Iterator<Item = &'a Task> {
+        keys.map(|(_, id)| &self.tasks[id]).filter(|task| task.is_live())
+    }
+
     /// Tasks in the order of their ids, tombstones included.
     pub fn by_id(&self, ids: RangeInclusive<TaskId>) -> impl DoubleEndedIterator<Item = &Task> {
         self.tasks.range(ids).map(|(_, task)| task)

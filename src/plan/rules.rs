@@ -16,6 +16,7 @@ pub enum Violation {
     TooManyPhases,
     OutOfIds,
     Duplicate {
+        task: TaskId,
         existing: Mention,
         in_one_call: bool,
     },
@@ -28,6 +29,21 @@ pub enum Violation {
     DeletedBlocker(Mention),
     /// Each task waits on the next, and the last on the first.
     Cycle(Vec<Mention>),
+}
+
+impl Violation {
+    /// The tasks that break the rule.
+    pub fn tasks(&self) -> Vec<TaskId> {
+        match self {
+            Self::TooManyTasks | Self::TooManyPhases | Self::OutOfIds => Vec::new(),
+            Self::Duplicate { task, .. } => vec![*task],
+            Self::TwoPhases { started, others } => {
+                [started].into_iter().chain(others).map(|task| task.id).collect()
+            }
+            Self::BlocksItself(task) | Self::DeletedBlocker(task) => vec![task.id],
+            Self::Cycle(tasks) => tasks.iter().map(|task| task.id).collect(),
+        }
+    }
 }
 
 impl Plan {
@@ -54,7 +70,7 @@ impl Plan {
         }
         self.named(&task.subject, task.phase).find(|other| other.id != task.id).map_or(Ok(()), |other| {
             let in_one_call = delta.added().any(|added| added.id == other.id);
-            Err(Violation::Duplicate { existing: self.mention(other), in_one_call })
+            Err(Violation::Duplicate { task: task.id, existing: self.mention(other), in_one_call })
         })
     }
 

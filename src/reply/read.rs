@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::names::{clip, count, listing, short};
 use crate::json::stringify;
-use crate::plan::{ANY_PHASE, PhaseId, Plan, Status, Task};
+use crate::plan::{ANY_PHASE, PhaseId, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::request::{Filter, find_phase};
 
@@ -17,13 +17,13 @@ const MAX_LINES: usize = 1_990;
 /// Only another extension can have stored a longer line. `get` has all of it.
 const MAX_CHARS: usize = 1_000;
 
-pub struct Page<'a> {
+pub struct Page {
     pub text: String,
-    pub tasks: Vec<&'a Task>,
+    pub ids: Vec<TaskId>,
     pub next_offset: Option<usize>,
 }
 
-pub fn view<'a>(plan: &'a Plan, filter: &Filter) -> Result<Page<'a>, Refusal> {
+pub fn view(plan: &Plan, filter: &Filter) -> Result<Page, Refusal> {
     let phase = filter.phase.as_ref().map(|name| find_phase(plan, name)).transpose()?;
     let wanted = |task: &&Task| match filter.statuses[..] {
         [] => task.is_live() || filter.include_deleted,
@@ -59,7 +59,7 @@ pub fn view<'a>(plan: &'a Plan, filter: &Filter) -> Result<Page<'a>, Refusal> {
         let names = listing(empty, 10, |phase| clip(&plan.phases()[phase], 60).into());
         text.extend((!names.is_empty()).then(|| format!("\nPhases with no tasks: {names}")));
     }
-    Ok(Page { text, tasks: rows.into_iter().map(|(task, _)| task).collect(), next_offset })
+    Ok(Page { text, ids: rows.iter().map(|(task, _)| task.id).collect(), next_offset })
 }
 
 /// As many of `tasks` as fit, each with its line.
@@ -95,7 +95,7 @@ fn line(plan: &Plan, task: &Task) -> String {
     line
 }
 
-pub fn get<'a>(plan: &'a Plan, task: &'a Task, offset: usize) -> Page<'a> {
+pub fn get(plan: &Plan, task: &Task, offset: usize) -> Page {
     let related = |task: &Task| format!("{} [{}]", short(plan, task), task.status.name());
     let fields = [
         ("phase", plan.phases()[task.phase].to_string()),
@@ -118,7 +118,7 @@ pub fn get<'a>(plan: &'a Plan, task: &'a Task, offset: usize) -> Page<'a> {
             let rest = json!({ "action": "get", "id": task.id, "offset": position });
             return Page {
                 text: format!("{text}\nCut here. For the rest: {rest}"),
-                tasks: vec![task],
+                ids: vec![task.id],
                 next_offset: Some(position),
             };
         }
@@ -127,5 +127,5 @@ pub fn get<'a>(plan: &'a Plan, task: &'a Task, offset: usize) -> Page<'a> {
     if text.is_empty() {
         text = format!("{} has nothing past offset {offset}.", short(plan, task));
     }
-    Page { text, tasks: vec![task], next_offset: None }
+    Page { text, ids: vec![task.id], next_offset: None }
 }

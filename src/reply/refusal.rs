@@ -130,10 +130,10 @@ fn malformed(at: &str, fault: &Fault) -> String {
              waiting (stuck), cancelled (failed or given up) or deleted."
         ),
         Fault::NoAction => format!("action is missing. Use {ACTIONS}."),
-        Fault::Needs(action) => format!("{} needs {}.", word(*action), usage(*action)),
+        Fault::Needs(action) => format!("{} needs {}.", action.name(), usage(*action)),
         Fault::Lacks(what) => format!("{place} needs {what}."),
         Fault::Unused(Some(action)) => {
-            format!("{} has no use for {place}. It takes {}.", word(*action), usage(*action))
+            format!("{} has no use for {place}. It takes {}.", action.name(), usage(*action))
         }
         Fault::Unused(None) => format!(
             "{place} has no use there. A phase has name and tasks; a task has subject, status, description, \
@@ -173,7 +173,7 @@ fn broken(violation: &Violation) -> String {
         }
         Violation::TooManyPhases => format!("A plan holds at most {} phases.", grouped(MAX_TASKS)),
         Violation::OutOfIds => "This plan has used its last id. Start a new one.".into(),
-        Violation::Duplicate { existing, in_one_call: true } => {
+        Violation::Duplicate { existing, in_one_call: true, .. } => {
             format!(
                 "{} would be twice{}, where subjects are unique.",
                 quoted(&existing.subject),
@@ -216,10 +216,6 @@ fn inside(phase: &Line) -> String {
 
 fn quoted(text: &Line) -> String {
     stringify(&clip(text, 100))
-}
-
-fn word(action: Action) -> String {
-    stringify(&action).replace('"', "")
 }
 
 /// For limits, which are all below a million.

@@ -17,6 +17,7 @@ pub use lower::lower;
 pub use offer::offer_for;
 pub use read::{MAX_CALL_BYTES, bounded_line, bounded_text, parse_id};
 pub use schema::{Action, schema};
+pub use spelling::action;
 
 use crate::plan::{Line, Metadata, Status, TaskId, Text};
 

@@ -22,6 +22,12 @@ pub enum Action {
     Clear,
 }
 
+impl Action {
+    pub fn name(self) -> String {
+        crate::json::stringify(&self).replace('"', "")
+    }
+}
+
 #[derive(JsonSchema)]
 #[schemars(rename_all = "camelCase")]
 #[expect(dead_code, reason = "only its schema is used")]

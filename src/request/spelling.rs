@@ -63,6 +63,10 @@ pub fn key(word: &str) -> Option<Key> {
     })
 }
 
+pub fn action(word: &str) -> Option<Action> {
+    verb(word).map(|Verb(action, _)| action)
+}
+
 /// `set` and `clear` destroy work, so they have no loose synonyms.
 pub fn verb(word: &str) -> Option<Verb> {
     let action = match &*bare(word) {

@@ -1,0 +1,98 @@
+// The public API. `index.d.ts` documents it.
+const { load } = require("./binding.js");
+const { ENTRY_TYPE, branchReader, decode, encode, lines, palette, refusal } = require("./convert.js");
+
+const addon = load();
+
+const TONES = ["text", "title", "accent", "muted", "dim", "success", "warning", "struck"];
+const MAX_SIZE = 65_535;
+
+/** @type {(plan: unknown) => import("./binding").PlanHandle} */
+let handleOf;
+
+// The handle is private, so that no script can hand the addon a forged one.
+class Plan {
+  #handle;
+
+  static {
+    handleOf = (plan) => {
+      if (plan instanceof Object && #handle in plan) return plan.#handle;
+      throw invalid("plan must be what restore() returned");
+    };
+  }
+
+  /** @param {import("./binding").PlanHandle} handle */
+  constructor(handle) {
+    this.#handle = handle;
+  }
+
+  get warnings() {
+    return this.#handle.warnings();
+  }
+
+  toJSON() {
+    return JSON.parse(this.#handle.json());
+  }
+}
+
+/** @param {string} reason */
+function invalid(reason) {
+  return refusal("invalid_argument", `Error: ${reason}.`);
+}
+
+/**
+ * @param {string} name
+ * @param {number} value
+ */
+function size(name, value) {
+  if (Number.isInteger(value) && value >= 1 && value <= MAX_SIZE) return value;
+  throw invalid(`${name} must be a whole number from 1 to ${MAX_SIZE}`);
+}
+
+/** @param {import("./index").Styles} styles */
+function checkedPalette(styles) {
+  for (const [tone, style] of Object.entries(styles)) {
+    if (!TONES.includes(tone)) throw invalid(`styles has no ${tone}; it takes ${TONES.join(", ")}`);
+    if (style === undefined) continue;
+    const sample = typeof style === "function" && style("\uFFFC");
+    if (typeof sample !== "string" || sample.split("\uFFFC").length !== 2 || sample.includes("\n")) {
+      throw invalid(`styles.${tone} must be a function that wraps its text`);
+    }
+  }
+  return palette(styles);
+}
+
+/** @type {typeof import("./index").restore} */
+function restore(entries) {
+  if (!Array.isArray(entries)) throw invalid("entries must be an array of session entries");
+  const stray = entries.findIndex((entry) => typeof entry === "string" || typeof entry?.v === "number");
+  if (stray >= 0) throw invalid(`entries[${stray}] is not a whole, parsed session entry`);
+  return new Plan(addon.restore(branchReader(entries)));
+}
+
+/** @type {typeof import("./index").apply} */
+function apply(plan, call) {
+  const { text, data } = decode(handleOf(plan).apply(encode(call)));
+  return data ? { text, entry: { type: "custom", customType: ENTRY_TYPE, data } } : { text };
+}
+
+/** @type {typeof import("./index").render} */
+function render(plan, options) {
+  const { width, height, expanded, maxVisibleTasks, fallbackGlyphs, styles } = options ?? {};
+  const joined = handleOf(plan).render({
+    width: size("width", width),
+    height: height === undefined ? undefined : size("height", height),
+    maxVisibleTasks: maxVisibleTasks === undefined ? undefined : size("maxVisibleTasks", maxVisibleTasks),
+    expanded: Boolean(expanded),
+    fallbackGlyphs: fallbackGlyphs !== false,
+    palette: styles ? checkedPalette(styles) : undefined,
+  });
+  return lines(joined);
+}
+
+/** @type {typeof import("./index").schema} */
+function schema() {
+  return JSON.parse(addon.declaration()).tool.parameters;
+}
+
+module.exports = { apply, render, restore, schema };
