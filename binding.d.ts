@@ -78,7 +78,6 @@ export interface SessionHandle {
 export interface Addon {
   version(): string;
   declaration(): Json;
-  settingsSchema(): Json;
   restore(branch: BranchReader): PlanHandle;
   SessionHandle: new () => SessionHandle;
 }

@@ -15,10 +15,8 @@ use napi_derive::napi;
 use serde_json::json;
 
 use crate::journal::NOTE_TYPE;
-use crate::json::stringify;
 use crate::refusal::Refusal;
 use crate::reply::{self, Audience};
-use crate::settings::Settings;
 
 #[napi(catch_unwind)]
 pub fn version() -> &'static str {
@@ -36,11 +34,6 @@ pub fn declaration() -> String {
         "outputSchema": reply::output_schema(),
     });
     json!({ "tool": tool, "noteType": NOTE_TYPE }).to_string()
-}
-
-#[napi(catch_unwind)]
-pub fn settings_schema() -> String {
-    stringify(&Settings::schema())
 }
 
 fn or_refusal(outcome: std::result::Result<String, Refusal>) -> String {

@@ -113,7 +113,7 @@ pub fn fold(name: &str) -> String {
         return folded;
     }
     // Upper case first, so that ß meets SS and ς meets σ.
-    folded.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).nfc().collect()
+    folded.nfd().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

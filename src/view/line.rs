@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::iter::repeat_n;
 
-use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -109,18 +108,19 @@ fn prefix(text: &str, max: usize) -> (&str, usize) {
     (text, used)
 }
 
-/// Terminals, and Pi, give a cell to marks that `unicode-width` folds into their base.
+/// Terminals, and Pi, give a cell to each letter and spacing mark of a cluster that `unicode-width` draws as one.
 fn columns(grapheme: &str) -> usize {
     let cells = |c: char| match c {
         '\u{1f1e6}'..='\u{1f1ff}' => 2,
-        '\u{65f}' | '\u{1033}'..='\u{1035}' | '\u{103a}'..='\u{103e}' => 1,
-        _ if c.general_category() == GeneralCategory::SpacingMark => 1,
-        _ if c.general_category() == GeneralCategory::OtherLetter => c.width().unwrap_or(0).max(1),
+        _ if SPACING_MARKS.contains(c) => 1,
         _ => c.width().unwrap_or(0),
     };
     let joined = grapheme.width();
-    let is_emoji = joined == 2
-        && grapheme.chars().all(|c| c.general_category() != GeneralCategory::SpacingMark)
-        && !grapheme.starts_with(char::is_alphabetic);
+    let is_emoji = joined == 2 && grapheme.contains(|c| c >= '\u{1f000}' || c == '\u{fe0f}');
     if is_emoji { joined } else { joined.max(grapheme.chars().map(cells).sum()) }
 }
+
+/// The marks that take a cell although `unicode-width` gives them none: of Arabic, the Indic scripts, Myanmar and
+/// half-width kana.
+const SPACING_MARKS: &str = "\u{65f}\u{9be}\u{9d7}\u{b3e}\u{b57}\u{bbe}\u{bd7}\u{cc0}\u{cc2}\u{cc7}\u{cc8}\u{cca}\
+    \u{ccb}\u{cd5}\u{cd6}\u{d3e}\u{d57}\u{dcf}\u{ddf}\u{1033}\u{1034}\u{1035}\u{103a}\u{103d}\u{103e}\u{ff9e}\u{ff9f}";
