@@ -20,6 +20,8 @@ const NOTHING: Component = { render: () => NO_LINES, invalidate() {} };
 export class Screen {
   /** Counts the changes that the widget, the panel and a live row can show. */
   revision = 0;
+  /** Pi's `outputPad`. It is read with the theme, since Pi copies all its settings to give one. */
+  margin = 1;
   /** Counts the times that settings were read. Pi may draw the transcript before that. */
   private epoch = 0;
   private styled = false;
@@ -45,10 +47,6 @@ export class Screen {
     this.redraw();
   }
 
-  get margin(): number {
-    return this.link.pi.getSettings?.().outputPad ?? 1;
-  }
-
   mount(ctx: ExtensionContext, placement: WidgetPlacement | "off"): void {
     const { ui, mode } = ctx;
     // A key of its own keeps a child session that shares this UI from replacing its parent's widget.
@@ -60,7 +58,6 @@ export class Screen {
       key,
       (tui, theme) => {
         this.repaint = () => tui.requestRender();
-        if (placement === "off") return NOTHING;
         const area = (width: number) => ({
           width,
           height: tui.terminal.rows,
@@ -69,7 +66,9 @@ export class Screen {
         });
         // Ctrl+O and a change of height do not invalidate a widget, so both are in its stamp.
         const stamp = () => (this.revision * 65_536 + tui.terminal.rows) * 2 + Number(ui.getToolsExpanded());
-        return this.view(theme, stamp, (width) => (this.covered ? "" : this.link.session.widget(area(width))));
+        // Even when it is off it stays mounted, to hear of a theme change.
+        const hidden = () => this.covered || placement === "off";
+        return this.view(theme, stamp, (width) => (hidden() ? "" : this.link.session.widget(area(width))));
       },
       { placement: placement === "off" ? undefined : placement },
     );
@@ -129,8 +128,11 @@ export class Screen {
     // Pi exits on a throw, and on a line that is too wide by its own measure.
     const fit = (line: string) => (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line);
     try {
-      if (!this.styled) this.link.session.restyle(paletteOf(theme));
-      this.styled = true;
+      if (!this.styled) {
+        this.link.session.restyle(paletteOf(theme));
+        this.margin = this.link.pi.getSettings?.().outputPad ?? 1;
+        this.styled = true;
+      }
       return lines(draw(Math.max(width, 0))).map(fit);
     } catch (error) {
       return [fit(`todo: ${String(error).split("\n")[0]}`)];
@@ -141,8 +143,6 @@ export class Screen {
     const { expanded, outputPad: margin = 1 } = context;
     const expandKey = context.keyText?.("app.tools.expand") ?? "";
     const draw = (width: number) => this.link.session.row({ width, margin, expanded }, { ...row, expandKey });
-    // Pi builds rows anew on a theme change, perhaps before any older view is told of it.
-    this.styled = false;
     return this.view(theme, live ? () => this.revision : () => this.epoch, draw);
   }
 

@@ -1,0 +1,73 @@
+// An extension loaded by Pi's own loader, on Pi's own runner, session manager and theme. Only the terminal is absent.
+import fs from "node:fs";
+import path from "node:path";
+import { validateToolArguments } from "@earendil-works/pi-ai";
+import { ROOT, scratch } from "../__test__/support/pi.mjs";
+
+const home = scratch();
+Object.assign(process.env, { HOME: home, XDG_CONFIG_HOME: home, PI_CODING_AGENT_DIR: home, COLORTERM: "truecolor" });
+const pi = await import(path.join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/index.js"));
+pi.initTheme("dark");
+const theme = globalThis[Symbol.for("@earendil-works/pi-coding-agent:theme")];
+
+export const OURS = ROOT;
+export const PEER = path.join(ROOT, "node_modules/@juicesharp/rpiv-todo");
+export const WIDTH = 100;
+
+export async function load(extension) {
+  const loaded = await pi.discoverAndLoadExtensions([extension], home, home);
+  if (loaded.errors.length) throw new Error(JSON.stringify(loaded.errors));
+  return loaded;
+}
+
+/** A session on disk, as after its first exchange. */
+export function newSession() {
+  const session = pi.SessionManager.create(home, scratch());
+  session.appendMessage({ role: "user", content: "Go.", timestamp: 1 });
+  session.appendMessage({ role: "assistant", content: [], stopReason: "stop", timestamp: 2 });
+  return session;
+}
+
+export const openSession = (file) => pi.SessionManager.open(file);
+
+/** Starts `session` with a loaded extension. */
+export async function start({ extensions, runtime }, session = newSession()) {
+  const runner = new pi.ExtensionRunner(extensions, runtime, home, session, {});
+  const appendEntry = (type, data) => session.appendCustomEntry(type, data);
+  runner.bindCore({ appendEntry, getSettings: () => ({}), getActiveTools: () => ["todo"] }, { isProjectTrusted: () => false });
+  runner.onError((error) => {
+    throw new Error(JSON.stringify(error));
+  });
+  const tui = { terminal: { rows: 50, columns: WIDTH }, requestRender() {} };
+  const keybindings = { getKeys: () => ["key"], matches: () => false };
+  const host = { session, runner, home, theme, tool: runner.getToolDefinition("todo") };
+  const ui = {
+    theme,
+    getToolsExpanded: () => false,
+    setWidget: (_key, factory) => (host.widget = factory?.(tui, theme)),
+    notify: (text) => (host.notice = text),
+    confirm: async () => true,
+    custom: async (factory) => (host.panel = factory(tui, theme, keybindings, () => {})),
+  };
+  runner.setUIContext(ui, "tui");
+  await runner.emit({ type: "session_start", reason: "startup" });
+
+  return Object.assign(host, {
+    /** The steps of Pi's agent loop for one call, from raw arguments to the saved result. */
+    async call(raw) {
+      const { tool } = host;
+      const id = `toolu_${crypto.randomUUID().slice(0, 24)}`;
+      const args = validateToolArguments(tool, { id, name: "todo", arguments: tool.prepareArguments?.(raw) ?? raw });
+      const result = await tool.execute(id, args, undefined, undefined, runner.createContext());
+      const shared = { toolCallId: id, toolName: "todo", isError: false };
+      await runner.emit({ type: "tool_execution_end", result, ...shared });
+      const { content, details } = result;
+      session.appendMessage({ role: "toolResult", ...shared, content, details, timestamp: Date.now() });
+      if (content[0].text.startsWith("Error")) throw new Error(content[0].text);
+      return content[0].text;
+    },
+    command: (line) => runner.getCommand("todos").handler(line, runner.createContext()),
+    bytes: () => fs.statSync(session.getSessionFile()).size,
+    stop: () => runner.emit({ type: "session_shutdown", reason: "quit" }),
+  });
+}

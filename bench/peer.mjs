@@ -1,0 +1,114 @@
+// This extension against @juicesharp/rpiv-todo, in turn in one run.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { scratch } from "../__test__/support/pi.mjs";
+import { load, OURS, openSession, PEER, start, WIDTH } from "./host.mjs";
+import { ours, peer } from "./jobs.mjs";
+import { duration, inTurn, ratio, row, table, time } from "./measure.mjs";
+
+const TOOLS = [
+  { ...ours, path: OURS },
+  { ...peer, path: PEER },
+];
+const number = (value) => value.toLocaleString("en");
+
+function report(cost, [mine, theirs], target, format = number) {
+  const verdict = theirs / mine >= target ? "" : " (missed)";
+  row(cost, format(mine), format(theirs), ratio(theirs / mine), `${target}×${verdict}`);
+}
+
+async function eachTool(work) {
+  const results = [];
+  for (const tool of TOOLS) results.push(await work(tool));
+  return results;
+}
+
+/** Plays `calls` in a new session, and leaves it running. */
+async function play(tool, calls) {
+  const host = await start(await load(tool.path));
+  const before = host.bytes();
+  let tokens = 0;
+  for (const call of calls) tokens += countTokens(JSON.stringify(call)) + countTokens(await host.call(call));
+  return Object.assign(host, { tokens, written: host.bytes() - before });
+}
+
+async function standingPrompt() {
+  const [mine, theirs] = await eachTool(async (tool) => {
+    const host = await play(tool, []);
+    const { name, description, parameters, promptSnippet, promptGuidelines } = host.tool;
+    await host.stop();
+    return countTokens([JSON.stringify({ name, description, parameters }), promptSnippet, ...promptGuidelines].join("\n"));
+  });
+  row("Standing prompt, tokens", mine, theirs, ratio(theirs / mine), `at most 450${mine > 450 ? " (missed)" : ""}`);
+}
+
+async function job(count, bytesTarget) {
+  const runs = await eachTool(async (tool) => {
+    const host = await play(tool, tool.job(count));
+    await host.stop();
+    return host;
+  });
+  report(`Tokens, job of ${count} tasks`, runs.map((run) => run.tokens), 2);
+  report(`Session bytes, job of ${count} tasks`, runs.map((run) => run.written), bytesTarget);
+}
+
+async function loading() {
+  const script = new URL("load.mjs", import.meta.url).pathname;
+  // jiti keeps its cache in the temporary folder.
+  const once = (tool, TMPDIR) => Number(execFileSync(process.execPath, [script, tool.path], { env: { TMPDIR } }));
+  report("Load, cold cache", await inTurn(7, TOOLS.map((tool) => () => once(tool, scratch()))), 2, duration);
+  const warm = scratch();
+  for (const tool of TOOLS) once(tool, warm);
+  report("Load, warm cache", await inTurn(9, TOOLS.map((tool) => () => once(tool, warm))), 10, duration);
+}
+
+async function changeAndFrame(count, target) {
+  const hosts = await eachTool((tool) => play(tool, tool.plan(count)));
+  const times = count > 100 ? 100 : 400;
+  const change = (host) => async (index) => {
+    const id = 1 + ((index >> 1) % count);
+    await host.call({ action: "update", id, status: index % 2 ? "pending" : "in_progress" });
+    host.widget.render(WIDTH);
+  };
+  report(`One status change, ${number(count)} tasks`, await inTurn(11, hosts.map((host) => () => time(change(host), times))), target, duration);
+  if (count === 10) {
+    const frames = hosts.map((host) => () => time(() => host.widget.render(WIDTH), 5000));
+    report("Unchanged frame, 10 tasks", await inTurn(11, frames), 50, duration);
+  }
+  for (const host of hosts) await host.stop();
+}
+
+async function resume(count, target) {
+  const files = await eachTool(async (tool) => {
+    const host = await play(tool, tool.job(count).slice(0, -1));
+    await host.stop();
+    return host.session.getSessionFile();
+  });
+  const open = (tool, index) => async () => {
+    const loaded = await load(tool.path);
+    let host;
+    globalThis.gc();
+    const elapsed = await time(async () => {
+      host = await start(loaded, openSession(files[index]));
+      if (!host.widget.render(WIDTH).length) throw new Error("The plan did not come back.");
+    });
+    await host.stop();
+    return elapsed;
+  };
+  report(`Resume, ${number(count)} tasks`, await inTurn(count > 100 ? 3 : 9, TOOLS.map(open)), target, duration);
+  for (const file of files) fs.rmSync(file);
+}
+
+console.log(`${os.cpus()[0].model}, ${os.availableParallelism()} cores, ${os.type()}, Node ${process.versions.node}`);
+table("Cost", "pi-todo-native", "rpiv-todo", "Ratio", "Target");
+await standingPrompt();
+await job(24, 6);
+await job(100, 20);
+await loading();
+await changeAndFrame(10, 2);
+await changeAndFrame(100, 4);
+await changeAndFrame(1000, 20);
+await resume(100, 3);
+await resume(1000, 30);
