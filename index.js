@@ -92,7 +92,7 @@ function render(plan, options) {
 
 /** @type {typeof import("./index").schema} */
 function schema() {
-  return JSON.parse(addon.declaration()).tool.parameters;
+  return JSON.parse(addon.declaration()).parameters;
 }
 
 module.exports = { apply, render, restore, schema };

@@ -34,7 +34,10 @@ export const openSession = (file) => pi.SessionManager.open(file);
 export async function start({ extensions, runtime }, session = newSession()) {
   const runner = new pi.ExtensionRunner(extensions, runtime, home, session, {});
   const appendEntry = (type, data) => session.appendCustomEntry(type, data);
-  runner.bindCore({ appendEntry, getSettings: () => ({}), getActiveTools: () => ["todo"] }, { isProjectTrusted: () => false });
+  runner.bindCore(
+    { appendEntry, getSettings: () => ({}), getActiveTools: () => ["todo"] },
+    { isProjectTrusted: () => false },
+  );
   runner.onError((error) => {
     throw new Error(JSON.stringify(error));
   });

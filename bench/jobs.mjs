@@ -36,7 +36,9 @@ export function subjects(count, seed = 1) {
 export function phases(count) {
   const size = Math.max(6, Math.ceil(count / PHASES.length));
   const tasks = subjects(count);
-  return PHASES.map((name, at) => ({ name, tasks: tasks.slice(at * size, (at + 1) * size) })).filter((p) => p.tasks.length);
+  return PHASES.map((name, at) => ({ name, tasks: tasks.slice(at * size, (at + 1) * size) })).filter(
+    (p) => p.tasks.length,
+  );
 }
 
 const ids = (count) => Array.from({ length: count }, (_, index) => index + 1);

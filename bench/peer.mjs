@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
+import { fileURLToPath } from "node:url";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { scratch } from "../__test__/support/pi.mjs";
 import { load, OURS, openSession, PEER, start, WIDTH } from "./host.mjs";
@@ -12,6 +13,7 @@ const TOOLS = [
   { ...ours, path: OURS },
   { ...peer, path: PEER },
 ];
+const FLOOR = fileURLToPath(new URL("floor.ts", import.meta.url));
 const number = (value) => value.toLocaleString("en");
 
 function report(cost, [mine, theirs], target, format = number) {
@@ -29,9 +31,15 @@ async function eachTool(work) {
 async function play(tool, calls) {
   const host = await start(await load(tool.path));
   const before = host.bytes();
-  let tokens = 0;
-  for (const call of calls) tokens += countTokens(JSON.stringify(call)) + countTokens(await host.call(call));
-  return Object.assign(host, { tokens, written: host.bytes() - before });
+  const exchanges = [];
+  for (const call of calls) exchanges.push([JSON.stringify(call), await host.call(call)]);
+  return Object.assign(host, { exchanges, written: host.bytes() - before });
+}
+
+/** A call and its result as a chat-completions request carries them, with a short id. */
+function asSent([args, content]) {
+  const call = { id: "call_1", type: "function", function: { name: "todo", arguments: args } };
+  return JSON.stringify([call, { role: "tool", content, tool_call_id: call.id }]);
 }
 
 async function standingPrompt() {
@@ -39,7 +47,9 @@ async function standingPrompt() {
     const host = await play(tool, []);
     const { name, description, parameters, promptSnippet, promptGuidelines } = host.tool;
     await host.stop();
-    return countTokens([JSON.stringify({ name, description, parameters }), promptSnippet, ...promptGuidelines].join("\n"));
+    return countTokens(
+      [JSON.stringify({ name, description, parameters }), promptSnippet, ...promptGuidelines].join("\n"),
+    );
   });
   row("Standing prompt, tokens", mine, theirs, ratio(theirs / mine), `at most 450${mine > 450 ? " (missed)" : ""}`);
 }
@@ -50,29 +60,62 @@ async function job(count, bytesTarget) {
     await host.stop();
     return host;
   });
-  report(`Tokens, job of ${count} tasks`, runs.map((run) => run.tokens), 2);
-  report(`Session bytes, job of ${count} tasks`, runs.map((run) => run.written), bytesTarget);
+  const tokens = (texts) =>
+    runs.map((run) => run.exchanges.flatMap(texts).reduce((sum, text) => sum + countTokens(text), 0));
+  report(`Tokens as sent, job of ${count} tasks`, tokens(asSent), 2);
+  report(
+    "The same, arguments and result text alone",
+    tokens((pair) => pair),
+    2,
+  );
+  report(
+    `Session bytes, job of ${count} tasks`,
+    runs.map((run) => run.written),
+    bytesTarget,
+  );
 }
 
 async function loading() {
-  const script = new URL("load.mjs", import.meta.url).pathname;
+  const script = fileURLToPath(new URL("load.mjs", import.meta.url));
   // jiti keeps its cache in the temporary folder.
   const once = (tool, TMPDIR) => Number(execFileSync(process.execPath, [script, tool.path], { env: { TMPDIR } }));
-  report("Load, cold cache", await inTurn(7, TOOLS.map((tool) => () => once(tool, scratch()))), 2, duration);
+  report(
+    "Load, cold cache",
+    await inTurn(
+      7,
+      TOOLS.map((tool) => () => once(tool, scratch())),
+    ),
+    2,
+    duration,
+  );
   const warm = scratch();
   for (const tool of TOOLS) once(tool, warm);
-  report("Load, warm cache", await inTurn(9, TOOLS.map((tool) => () => once(tool, warm))), 10, duration);
+  report(
+    "Load, warm cache",
+    await inTurn(
+      9,
+      TOOLS.map((tool) => () => once(tool, warm)),
+    ),
+    10,
+    duration,
+  );
 }
 
 async function changeAndFrame(count, target) {
   const hosts = await eachTool((tool) => play(tool, tool.plan(count)));
+  const least = await play({ path: FLOOR }, []);
   const times = count > 100 ? 100 : 400;
   const change = (host) => async (index) => {
     const id = 1 + ((index >> 1) % count);
     await host.call({ action: "update", id, status: index % 2 ? "pending" : "in_progress" });
-    host.widget.render(WIDTH);
+    host.widget?.render(WIDTH);
   };
-  report(`One status change, ${number(count)} tasks`, await inTurn(11, hosts.map((host) => () => time(change(host), times))), target, duration);
+  const [mine, theirs, floor] = await inTurn(
+    15,
+    [...hosts, least].map((host) => () => time(change(host), times)),
+  );
+  report(`One status change, ${number(count)} tasks`, [mine, theirs], target, duration);
+  row("The same, by a tool that only appends", duration(floor), duration(theirs), ratio(theirs / floor), "floor");
   if (count === 10) {
     const frames = hosts.map((host) => () => time(() => host.widget.render(WIDTH), 5000));
     report("Unchanged frame, 10 tasks", await inTurn(11, frames), 50, duration);

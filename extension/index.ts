@@ -1,20 +1,11 @@
 // Connects Pi's tool, command and events to the addon, which makes every decision.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import {
-  CONFIG_DIR_NAME,
-  type ContextWithSystemEvent,
-  type ExtensionAPI,
-  type ExtensionContext,
-  getAgentDir,
-} from "@earendil-works/pi-coding-agent";
+import { CONFIG_DIR_NAME, type ExtensionAPI, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { type Addon, load } from "../binding.js";
 import { decode, ENTRY_TYPE, encode } from "../convert.js";
-import type { RequestEvent, TodoError } from "../index.js";
-import { Link } from "./link.ts";
+import { Link } from "./link.js";
 import { Screen } from "./screen.ts";
-
-type Messages = ContextWithSystemEvent["messages"];
 
 export default function todoExtension(pi: ExtensionAPI): void {
   let addon: Addon;
@@ -26,13 +17,12 @@ export default function todoExtension(pi: ExtensionAPI): void {
     pi.on("session_start", (_event, ctx) => (ctx.hasUI ? ctx.ui.notify(message, "error") : console.error(message)));
     return;
   }
-  const { tool, noteType } = JSON.parse(addon.declaration());
   const link = new Link(pi, new addon.SessionHandle());
   const { session, host } = link;
   const screen = new Screen(link);
 
   pi.registerTool({
-    ...tool,
+    ...JSON.parse(addon.declaration()),
     name: "todo",
     label: "Todo",
     // Pi's coercion would alter the call, so it travels past validation as text.
@@ -41,8 +31,7 @@ export default function todoExtension(pi: ExtensionAPI): void {
       return { action: decode(session.prepare(request)).action, request };
     },
     async execute(_id, params: { request?: string }, _signal, _onUpdate, ctx) {
-      const request = params.request ?? encode(params);
-      const { text, details, data } = link.run(ctx, () => decode(session.call(request, true, host)));
+      const { text, details, data } = link.call(ctx, params.request ?? encode(params), true);
       return { content: [{ type: "text", text }], details, structuredContent: data };
     },
     renderShell: "self",
@@ -89,47 +78,11 @@ export default function todoExtension(pi: ExtensionAPI): void {
   pi.on("before_agent_start", () => screen.redraw(() => session.promptStarted()));
 
   // Unlike `context`, this event leaves the system messages where they are, and so the provider's cache.
-  pi.on("context_with_system", ({ messages }, ctx) => {
-    const last = messages.findLast((message) => message.role === "assistant");
-    const usedTools = last?.content.some((part) => part.type === "toolCall") ?? false;
-    const active = pi.getActiveTools().includes("todo");
-    const notes = JSON.parse(link.run(ctx, () => session.notes(last?.timestamp ?? 0, usedTools, active, host)));
-    return notes.length ? { messages: withNotes(messages, notes, noteType) } : undefined;
-  });
+  pi.on("context_with_system", ({ messages }, ctx) => link.withNotes(ctx, messages));
 
-  const stopListening = pi.events.on("todo:request", (event) => link.whenOpen((ctx) => answer(link, ctx, event)));
+  const stopListening = pi.events.on("todo:request", (event) => link.answer(event));
   pi.on("session_shutdown", () => {
     stopListening();
     screen.unmount();
   });
-}
-
-/** Puts each note in front of the first assistant message that came after it. */
-function withNotes(messages: Messages, notes: Array<{ after: number; text: string }>, customType: string): Messages {
-  const merged: Messages = [];
-  let next = 0;
-  const flush = (before: number) => {
-    for (let note = notes[next]; note && note.after < before; note = notes[++next]) {
-      merged.push({ role: "custom", customType, content: note.text, display: false, timestamp: note.after });
-    }
-  };
-  for (const message of messages) {
-    if (message.role === "assistant") flush(message.timestamp);
-    merged.push(message);
-  }
-  flush(Number.POSITIVE_INFINITY);
-  return merged;
-}
-
-function answer(link: Link, ctx: ExtensionContext, event: unknown): void {
-  const { request, reply, sessionId } = (event ?? {}) as Partial<RequestEvent>;
-  if (sessionId !== undefined && sessionId !== ctx.sessionManager.getSessionId()) return;
-  let outcome: Parameters<NonNullable<RequestEvent["reply"]>>[0];
-  try {
-    const { text, data } = link.run(ctx, () => decode(link.session.call(encode(request), false, link.host)));
-    outcome = { ok: true, text, data };
-  } catch (error) {
-    outcome = { ok: false, code: (error as TodoError).code, text: (error as TodoError).message };
-  }
-  if (typeof reply === "function") reply(outcome);
 }

@@ -1,7 +1,7 @@
 // The /todos panel: the addon's lines between Pi's borders, with Pi's input line and key bindings.
 import { DynamicBorder, type ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Input, parseKey, truncateToWidth } from "@earendil-works/pi-tui";
-import type { Link } from "./link.ts";
+import type { Link } from "./link.js";
 import type { Screen } from "./screen.ts";
 
 const BINDINGS = ["up", "down", "pageUp", "pageDown", "confirm", "cancel"] as const;

@@ -10,10 +10,12 @@ import type {
 import { type Component, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import type { ToolRow } from "../binding.js";
 import { lines, palette } from "../convert.js";
-import type { Link } from "./link.ts";
+import type { Link } from "./link.js";
 
 type RowContext = Parameters<NonNullable<ToolDefinition["renderCall"]>>[2];
 
+/** Pi and the addon can differ only over text beyond Latin and our own glyphs, and measuring is slow. */
+const DISPUTED_WIDTH = /[^\0-¬®-ſ━─○▶◊✓×…→]/;
 const NO_LINES: string[] = [];
 const NOTHING: Component = { render: () => NO_LINES, invalidate() {} };
 
@@ -133,7 +135,8 @@ export class Screen {
         this.margin = this.link.pi.getSettings?.().outputPad ?? 1;
         this.styled = true;
       }
-      return lines(draw(Math.max(width, 0))).map(fit);
+      const joined = draw(Math.max(width, 0));
+      return DISPUTED_WIDTH.test(joined) ? lines(joined).map(fit) : lines(joined);
     } catch (error) {
       return [fit(`todo: ${String(error).split("\n")[0]}`)];
     }

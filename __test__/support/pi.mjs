@@ -43,7 +43,14 @@ export const readEntries = (file) =>
  * The folders, the model and the command line of one run.
  * `files` maps "agent/…" and "work/…" to text or JSON. `dir` reuses an earlier run's folder; add "-c" to resume it.
  */
-export async function prepare({ extensions = [ROOT], args = [], settings = {}, files = {}, env, dir = scratch() } = {}) {
+export async function prepare({
+  extensions = [ROOT],
+  args = [],
+  settings = {},
+  files = {},
+  env,
+  dir = scratch(),
+} = {}) {
   const model = await serveModel();
   const at = (...parts) => path.join(dir, ...parts);
   for (const name of ["work", "sessions", "tmp"]) fs.mkdirSync(at(name), { recursive: true });

@@ -34,7 +34,11 @@ export async function startTui(t, { cols = 100, rows = 40, ...options } = {}) {
 
   const text = (from) => {
     const buffer = terminal.buffer.active;
-    const line = (_, index) => buffer.getLine(from + index).translateToString(true).trimEnd();
+    const line = (_, index) =>
+      buffer
+        .getLine(from + index)
+        .translateToString(true)
+        .trimEnd();
     return Array.from({ length: buffer.length - from }, line).join("\n");
   };
   const pi = Object.assign(run, {
@@ -75,7 +79,11 @@ export async function startTui(t, { cols = 100, rows = 40, ...options } = {}) {
       const from = run.entries().length;
       run.model.script.push(...turns);
       await pi.type(message);
-      const stopped = () => run.entries().slice(from).findLast((entry) => entry.message)?.message.stopReason === "stop";
+      const stopped = () =>
+        run
+          .entries()
+          .slice(from)
+          .findLast((entry) => entry.message)?.message.stopReason === "stop";
       await until(() => pi.exited || (!run.model.script.length && stopped()), pi.screen);
       await pi.settle();
     },

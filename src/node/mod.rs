@@ -14,7 +14,6 @@ use napi::{Error, Result};
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::journal::NOTE_TYPE;
 use crate::refusal::Refusal;
 use crate::reply::{self, Audience};
 
@@ -23,7 +22,7 @@ pub fn version() -> &'static str {
     env!("CARGO_PKG_VERSION")
 }
 
-/// The tool as Pi is told of it, and the type of its notes.
+/// The tool as Pi is told of it.
 #[napi(catch_unwind)]
 pub fn declaration() -> String {
     let tool = json!({
@@ -33,7 +32,7 @@ pub fn declaration() -> String {
         "parameters": crate::request::schema(),
         "outputSchema": reply::output_schema(),
     });
-    json!({ "tool": tool, "noteType": NOTE_TYPE }).to_string()
+    tool.to_string()
 }
 
 fn or_refusal(outcome: std::result::Result<String, Refusal>) -> String {

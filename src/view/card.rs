@@ -10,12 +10,14 @@ use crate::plan::{ANY_PHASE, Line, Plan, Progress, Status, Task, TaskId};
 use crate::request::Action;
 
 /// Phases shown for their progress alone. Every result pays for them in the session file.
-const MAX_IDLE_PHASES: usize = 6;
+const MAX_IDLE_PHASES: usize = 5;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Card {
     /// Done, and in all.
+    #[serde(rename = "n")]
     pub(super) counts: (usize, usize),
+    #[serde(rename = "p")]
     pub(super) phases: Vec<Phase>,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub(super) more: usize,

@@ -103,7 +103,10 @@ fn details(plan: &Plan, look: Look, task: &Task) -> Vec<Spans<'static>> {
     // The list may have had to cut these.
     let long = task.subject.len() + task.label().map_or(0, |label| label.len()) + 16 > width;
     let paragraphs = [
-        (if plan.holding(task).next().is_some() { Tone::Warning } else { Tone::Muted }, labelled("Depends on", listing(blockers, 20, related))),
+        (
+            if plan.holding(task).next().is_some() { Tone::Warning } else { Tone::Muted },
+            labelled("Depends on", listing(blockers, 20, related)),
+        ),
         (Tone::Muted, labelled("Blocks", listing(plan.dependants(task.id), 20, related))),
         (Tone::Text, if long { task.subject.to_string() } else { String::new() }),
         (Tone::Muted, task.label().filter(|_| long).map(ToString::to_string).unwrap_or_default()),

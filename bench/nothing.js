@@ -1,0 +1,2 @@
+// Has Pi load its loader, which it does once for all extensions together.
+module.exports = () => {};
