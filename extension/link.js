@@ -120,9 +120,12 @@ class Link {
         });
       });
     };
-    const merged = messages.flatMap((message) =>
-      message.role === "assistant" ? [...notesBefore(message.timestamp), message] : [message],
-    );
+    /** @type {typeof messages} */
+    const merged = [];
+    for (const message of messages) {
+      if (message.role === "assistant") merged.push(...notesBefore(message.timestamp));
+      merged.push(message);
+    }
     return { messages: [...merged, ...notesBefore(Number.POSITIVE_INFINITY)] };
   }
 
@@ -146,4 +149,4 @@ class Link {
   }
 }
 
-module.exports = { Link };
+exports.Link = Link;

@@ -22,6 +22,7 @@ pub struct Node {
     pub tag: Option<Tag>,
 }
 
+#[derive(Default)]
 struct Reader<'a> {
     source: &'a str,
     nodes: Vec<Node>,
@@ -34,13 +35,12 @@ struct Reader<'a> {
     new_block: bool,
     new_line: bool,
     in_code: bool,
+    in_comment: bool,
 }
 
 pub fn parse(source: &str) -> Result<Vec<Node>, Problem> {
     let start = front_matter(source);
-    let (nodes, open, closers) = Default::default();
-    let mut reader =
-        Reader { source, nodes, items: 0, open, closers, new_block: true, new_line: true, in_code: false };
+    let mut reader = Reader { source, ..Reader::default() };
     for (event, range) in Parser::new(&source[start..]).into_offset_iter() {
         reader.read(event, range.start + start..range.end + start)?;
     }
@@ -83,7 +83,11 @@ impl Reader<'_> {
                 (self.in_code, self.new_block) = (true, true);
             }
             Event::End(TagEnd::CodeBlock) => (self.in_code, self.new_block) = (false, true),
-            Event::Start(Block::HtmlBlock) if !written.trim_start().starts_with("<!--") => {
+            Event::Start(Block::HtmlBlock) if written.trim_start().starts_with("<!--") => {
+                self.in_comment = true
+            }
+            Event::End(TagEnd::HtmlBlock) => self.in_comment = false,
+            Event::Start(Block::HtmlBlock) => {
                 self.new_block = true;
                 self.refuse_hidden_task(range)?;
             }
@@ -94,7 +98,7 @@ impl Reader<'_> {
             {
                 self.tag(&html, range.start)?;
             }
-            Event::Html(html) if self.new_block && html.trim_start().starts_with("<!--") => {}
+            Event::Html(_) if self.in_comment => {}
             Event::InlineHtml(html) if html.starts_with("<!--") => {}
             // `Vec<String>` parses as HTML, and backticks read well in a terminal.
             Event::Html(_) | Event::InlineHtml(_) | Event::Code(_) => self.inline(written, range.start)?,

@@ -49,16 +49,16 @@ impl<'a> Fields<'a> {
 
     /// The one value that `keys`, in any of their spellings, hold between them.
     pub fn take_any<T: Read>(&mut self, keys: &[Key]) -> Result<Option<T>, Refusal> {
-        let mut found: Option<(Raw, T)> = None;
+        let mut found: Option<T> = None;
         for field in self.remove(keys) {
             let within = |refusal: Refusal| refusal.within(&field.name);
             let Some(value) = T::read(field.value, self.budget).map_err(within)? else { continue };
-            if found.is_some_and(|(earlier, _)| !same_words(earlier, field.value)) {
+            if found.is_some_and(|earlier| earlier != value) {
                 return Err(within(Fault::GivenTwice.into()));
             }
-            found = Some((field.value, value));
+            found = Some(value);
         }
-        Ok(found.map(|(_, value)| value))
+        Ok(found)
     }
 
     pub fn ignore(&mut self, keys: &[Key]) {
@@ -78,9 +78,4 @@ impl<'a> Fields<'a> {
     fn remove(&mut self, keys: &[Key]) -> Vec<Field<'a>> {
         self.left.extract_if(.., |field| field.key.is_some_and(|key| keys.contains(&key))).collect()
     }
-}
-
-/// `2`, `"2"` and `"#2"` say the same.
-fn same_words(a: Raw, b: Raw) -> bool {
-    a.json().trim_matches(['"', '#']) == b.json().trim_matches(['"', '#'])
 }

@@ -82,7 +82,12 @@ fn interpret(
         Action::Add | Action::Create => add(action, fields)?,
         Action::Transition | Action::Update => change(action, status, fields)?,
     };
-    Ok(write.map(Request::Write))
+    let idle = write.iter().flat_map(|write| &write.edits).position(|edit| edit.values == Values::default());
+    match idle {
+        Some(at) => Err(Refusal::from(Fault::Lacks("a status, or a field to change"))
+            .within(&format!("transitions[{at}]"))),
+        None => Ok(write.map(Request::Write)),
+    }
 }
 
 fn filter(fields: &mut Fields) -> Result<Filter, Refusal> {

@@ -65,14 +65,14 @@ pub enum Mode {
     Merge,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Group {
     /// `None` is the current phase, and the empty name the unnamed one.
     pub phase: Option<Line>,
     pub tasks: Vec<NewTask>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct NewTask {
     pub subject: Line,
     /// The id that the caller expects it to get.
@@ -80,7 +80,7 @@ pub struct NewTask {
     pub values: Values,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Edit {
     pub target: Target,
     pub values: Values,

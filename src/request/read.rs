@@ -16,7 +16,7 @@ const MAX_TEXT_CHARS: usize = 20_000;
 const MAX_METADATA_DEPTH: usize = 32;
 const MAX_REFERENCES: usize = 200_000;
 
-pub trait Read: Sized {
+pub trait Read: Sized + PartialEq {
     /// `None` for a placeholder.
     fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>, Refusal>;
 }
@@ -204,6 +204,7 @@ impl Read for Target {
 }
 
 /// Tasks that a field points to: as any list is read, or as ids in one string, `"1, 2"`.
+#[derive(PartialEq)]
 pub struct Targets(pub Vec<Target>);
 
 impl Read for Targets {
@@ -227,6 +228,7 @@ impl Read for NewTask {
 }
 
 /// An item of `todos`, whose `id` and `priority` belong to another tool.
+#[derive(PartialEq)]
 pub struct Todo(pub NewTask);
 
 impl Read for Todo {

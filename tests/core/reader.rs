@@ -1,0 +1,136 @@
+use serde_json::json;
+
+use crate::support::{FLAT, GARDEN, Todo, assert_says};
+
+#[test]
+fn every_way_to_say_that_task_2_is_done() {
+    for call in [
+        r#"{"action":"transition","done":[2]}"#,
+        r#"{"action":"transition","done":"2"}"#,
+        r##"{"Action":" UPDATE\n","task_id":"#2","Status":"'Done'"}"##,
+        r#"{"action":"update","id":2.0,"taskId":"2","status":["completed"]}"#,
+        r#"{"action":"update","id":[2],"status":"finished"}"#,
+        r#"{"action":"update","subject":"plant","status":"completed"}"#,
+        r#"{"action":"update","transitions":{"id":2,"status":"completed"}}"#,
+        r#"{"action":"transition","id":2,"status":"completed"}"#,
+        r#"{"action":"transition","transitions":"[{\"id\":\"2\",\"status\":\"done\"}]"}"#,
+        r#"{"action":"transition","transitions":["{\"task\":\" PLANT \",\"status\":\"done\"}"]}"#,
+        r##"{"action":"transition","transitions":[{"task":"#2","status":"done"}]}"##,
+        r#"{"action":"transition","tasks":[{"id":2,"subject":"Plant","status":"done"}]}"#,
+        r#"{"action":"complete","id":2}"#,
+        r#"{"id":2,"status":"completed"}"#,
+        r#""{\"action\":\"update\",\"id\":2,\"status\":\"done\"}""#,
+        r#"{"todos":[{"content":"dig"},{"id":"b","content":"Plant","status":"completed","priority":"high"},"Water"]}"#,
+        r#"{"action":"transition","transitions":[{"id":2,"task":"","phase":"","status":"completed","blockedBy":[0]},
+            {"id":0,"task":"","status":"pending"}],"phases":[{"name":"","tasks":[""]}],"id":0,"status":"pending",
+            "subject":null,"includeDeleted":false,"metadata":{},"offset":0,"done":[],"start":"[]"}"#,
+    ] {
+        assert_eq!(Todo::after(&[FLAT, call]).outline(), "Dig, Plant completed, Water", "{call}");
+    }
+}
+
+#[test]
+fn every_way_to_lay_out_a_phase() {
+    for call in [
+        r#"{"action":"set","phases":{"name":"A","tasks":["x","[1] y"]}}"#,
+        r#"{"action":"set","phases":"\"[{\\\"name\\\":\\\"A\\\",\\\"tasks\\\":[\\\"x\\\",\\\"[1] y\\\"]}]\""}"#,
+        r#"{"action":"add","phases":[{"phase":"A","items":"x"},{"title":" a","tasks":[null,{"content":"[1] y"}]}]}"#,
+        r#"{"action":"add","phase":"A","tasks":[{"id":1,"name":"x","status":"not started"},"[1] y"]}"#,
+        r#"{"action":"create","phase":"A","tasks":["x","[1] y"]}"#,
+    ] {
+        assert_eq!(Todo::after(&[call]).outline(), "A/x, A/[1] y", "{call}");
+    }
+}
+
+#[test]
+fn text_that_only_looks_like_json_is_text() {
+    for subject in
+        ["{id} is missing from the route", "[WIP] [1, 2]", "{{name}} template", "[1]", "42", "null"]
+    {
+        assert_eq!(
+            Todo::after(&[&json!({ "action": "add", "tasks": [subject] }).to_string()]).outline(),
+            subject
+        );
+    }
+}
+
+#[test]
+fn calls_with_no_reading_or_several() {
+    for (call, says) in [
+        ("{}", "action is missing"),
+        ("[]", "must be an object"),
+        (r#"{"id":1}"#, "action is missing"),
+        (r#"{"action":"reset"}"#, "not an action"),
+        (r#"{"action":"set"}"#, "set needs phases"),
+        (r#"{"action":"set","phases":null}"#, "set needs phases"),
+        (r#"{"action":"set","phases":[{"name":"","tasks":[]}]}"#, "set needs phases"),
+        (r#"{"action":"set","phases":[],"subject":"x"}"#, "no use for subject"),
+        (r#"{"action":"set","phases":[],"start":[1]}"#, "no use for start"),
+        (r#"{"action":"clear","id":1}"#, "no use for id"),
+        (r#"{"action":"clear","status":"completed"}"#, "no use for status"),
+        (r#"{"action":"delete","id":1,"status":"completed"}"#, "status"),
+        (r#"{"action":"set","phases":["A","B"]}"#, "phases[0] must be an object"),
+        (
+            r#"{"action":"set","phases":[{"name":"A","tasks":"[\"x\", \"y"}]}"#,
+            "phases[0].tasks is not valid JSON",
+        ),
+        (r#"{"action":"add","tasks":[{"subject":"x","due":"May"}]}"#, "tasks[0].due"),
+        (r#"{"action":"add","tasks":[{"id":1,"subject":"x"}]}"#, "would be #5"),
+        (r#"{"action":"update","id":true,"status":"done"}"#, "task id"),
+        (r#"{"action":"update","id":"2.7","status":"done"}"#, "task id"),
+        (r#"{"action":"update","id":-1,"status":"done"}"#, "task id"),
+        (r#"{"action":"update","id":1e99,"status":"done"}"#, "task id"),
+        (r#"{"action":"update","id":1,"taskId":2,"status":"done"}"#, "given twice"),
+        (r#"{"action":"update","id":1,"subject":{"a":1}}"#, "subject must be text"),
+        (r#"{"action":"transition","transitions":[{"status":"done"}]}"#, "needs an id"),
+        (
+            r#"{"action":"transition","transitions":[{"id":1,"status":"done"},{"id":2}]}"#,
+            "transitions[1] needs a status",
+        ),
+        (r#"{"todos":[{"content":"Wash pots"}]}"#, "leaves out"),
+    ] {
+        assert_says(&Todo::after(&[GARDEN]).refused(call).text, says);
+    }
+}
+
+#[test]
+fn limits_are_refused_with_their_number() {
+    let many = vec!["x"; 6_000];
+    for (call, says) in [
+        (json!({ "subject": "é".repeat(1_001) }), "1,000 characters"),
+        (json!({ "subject": "x", "description": "y".repeat(20_001) }), "20,000 characters"),
+        (json!({ "tasks": vec!["x"; 10_001] }), "10,000"),
+        (json!({ "phases": [{ "tasks": many }, { "tasks": many }] }), "10,000"),
+        (json!({ "subject": "x".repeat(8 << 20) }), "8 MiB"),
+        (json!({ "action": "update", "id": vec![1; 1_000], "blockedBy": vec![2; 1_000] }), "200,000"),
+    ] {
+        let refused = Todo::after(&[]).refused(&call.to_string());
+        assert_eq!(refused.code, "limit");
+        assert_says(&refused.text, says);
+    }
+    Todo::after(&[&json!({ "subject": "é".repeat(1_000), "description": "y".repeat(20_000) }).to_string()]);
+}
+
+#[test]
+fn deep_nesting_is_refused_without_recursion() {
+    let nested = "[".repeat(100_000) + &"]".repeat(100_000);
+    for key in ["tasks", "subject", "id", "blockedBy", "metadata", "unknown"] {
+        Todo::after(&[FLAT])
+            .refused(&format!(r#"{{"action":"update","id":1,"status":"done","{key}":{nested}}}"#));
+    }
+}
+
+#[test]
+fn an_exact_name_wins_over_a_folded_one() {
+    let todo = Todo::after(&[r#"{"tasks":["dig","Dig","Caf\u00e9"]}"#, r#"{"done":["Dig","CAFE\u0301"]}"#]);
+    assert_eq!(todo.outline(), "dig, Dig completed, Café completed");
+}
+
+#[test]
+fn extras_are_kept_and_metadata_merges() {
+    let mut todo = Todo::after(&[
+        r#"{"action":"create","subject":"Dig","owner":"worker","metadata":{"a":1,"b":"\u001b[1mx"}}"#,
+        r#"{"action":"update","id":1,"metadata":"{\"a\":null,\"c\":false}"}"#,
+    ]);
+    assert_says(&todo.ok(r#"{"action":"get","id":1}"#), "owner: worker\nmetadata: {\"b\":\"x\",\"c\":false}");
+}

@@ -1,0 +1,78 @@
+use serde_json::json;
+
+use crate::support::{FLAT, Todo, grid};
+
+#[test]
+fn rows_keep_plan_order_and_finished_ones_go_first() {
+    let todo = Todo::after(&[
+        &grid(1, 30),
+        r#"{"done":[1,2],"start":[30],"transitions":[{"id":20,"status":"waiting"}]}"#,
+    ]);
+    let expected = [
+        "Todos (2/30) ━───────────",
+        "  ○ #3 Task 1.3",
+        "  ◊ #20 Task 1.20 · waiting",
+        "  ▶ #30 Task 1.30",
+        "  +27 more",
+    ];
+    assert_eq!(todo.widget(14, false), expected);
+    assert_eq!(
+        (todo.widget(50, false).len(), todo.widget(50, true).len(), todo.widget(30, true).len()),
+        (12, 31, 20)
+    );
+}
+
+#[test]
+fn many_phases_leave_the_current_one_in_view() {
+    let todo =
+        Todo::after(&[&grid(40, 7), r#"{"start":[140],"transitions":[{"id":141,"status":"waiting"}]}"#]);
+    let expected = [
+        "Todos (0/280) ────────────",
+        "  P19 0/7",
+        "  P20 0/7",
+        "    ○ #134 Task 20.1",
+        "    ○ #135 Task 20.2",
+        "    ○ #136 Task 20.3",
+        "    ○ #137 Task 20.4",
+        "    ▶ #140 Task 20.7",
+        "  P21 0/7 · 1 waiting",
+        "  P22 0/7",
+        "  P23 0/7",
+        "  +2 more in P20 · +35 phases",
+    ];
+    assert_eq!(todo.widget(50, false), expected);
+    for (height, expanded) in (1..60).flat_map(|height| [(height, false), (height, true)]) {
+        let lines = todo.widget(height, expanded);
+        assert!(
+            lines.iter().any(|line| line.contains("▶ #140")) && lines.len() <= height.max(2),
+            "{lines:#?}"
+        );
+    }
+}
+
+#[test]
+fn finished_rows_leave_at_the_next_prompt_and_the_counts_stay() {
+    let mut todo = Todo::after(&[FLAT, r#"{"done":[1]}"#]);
+    todo.session.prompt_started();
+    todo.ok(r#"{"done":[2]}"#);
+    assert_eq!(todo.widget(50, false), ["Todos (2/3) ━━━━━━━━────", "  ✓ #2 Plant", "  ○ #3 Water"]);
+    todo.ok(r#"{"done":[3]}"#);
+    assert_eq!(todo.widget(50, false), [""; 0]);
+}
+
+#[test]
+fn max_visible_tasks_wins_over_the_row_budget() {
+    for (phases, max) in [(1, 2), (1, 25), (3, 2), (3, 25)] {
+        let mut todo = Todo::after(&[&grid(phases, 30)]);
+        let file = todo.write("settings.json", json!({ "maxVisibleTasks": max }).to_string());
+        todo.session.configure(&file, None);
+        assert_eq!(todo.widget(50, false).iter().filter(|line| line.contains('#')).count(), max);
+    }
+}
+
+#[test]
+fn a_long_subject_gives_way_to_its_blocker() {
+    let call = json!({ "tasks": ["Dig", { "subject": "漢字".repeat(40), "blockedBy": [1] }] });
+    let line = format!("  ○ #2 {}… · blocked by #1", "漢字".repeat(14));
+    assert_eq!(Todo::after(&[&call.to_string()]).widget(50, false)[2], line);
+}
