@@ -10,7 +10,8 @@ export const bash = (command = "true") => call("bash", { command });
 
 /**
  * Answers each request with the next turn of `script`, and with "ok" when that runs out. A turn is text, a call, an
- * Error (HTTP 400), `{ tokens }` (the usage to report), a list of those, or a function of the request that gives one.
+ * Error (HTTP 400), `{ tokens }` (the usage to report), `{ between }` (awaited when half of the last call has been
+ * sent), a list of those, or a function of the request that gives one.
  * A request without tools asks for a summary, and uses up no turn.
  */
 export async function serveModel() {
@@ -35,11 +36,20 @@ export async function serveModel() {
         function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
       }));
     const content = parts.filter((part) => typeof part === "string").join("");
-    const delta = { role: "assistant", content, tool_calls: toolCalls };
-    const choices = [{ index: 0, delta, finish_reason: toolCalls.length ? "tool_calls" : "stop" }];
     const usage = { prompt_tokens: parts.find((part) => part.tokens)?.tokens ?? 1000, completion_tokens: 20 };
+    const send = (delta, finish_reason) =>
+      response.write(`data: ${JSON.stringify({ id: "scripted", choices: [{ index: 0, delta, finish_reason }], usage })}\n\n`);
+    const last = toolCalls.at(-1);
+    const whole = last?.function.arguments ?? "";
+    const half = whole.indexOf('"', whole.length >> 1) + 1;
+    if (last) last.function.arguments = whole.slice(0, half);
+
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(`data: ${JSON.stringify({ id: "scripted", choices, usage })}\n\ndata: [DONE]\n\n`);
+    send({ role: "assistant", content, tool_calls: toolCalls });
+    await parts.find((part) => part.between)?.between();
+    const rest = last && [{ index: last.index, function: { arguments: whole.slice(half) } }];
+    send({ tool_calls: rest }, last ? "tool_calls" : "stop");
+    response.end("data: [DONE]\n\n");
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;

@@ -1,0 +1,91 @@
+// Calls as models really send them, through `apply` and through Pi, whose validation sits between the two.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { load } from "../binding.js";
+import { apply, restore, schema } from "../index.js";
+import { todo } from "./support/model.mjs";
+import { fixture, ROOT, startRpc } from "./support/pi.mjs";
+import { done, outline, SET, tasksOf } from "./support/plans.mjs";
+
+/** Each case makes its `given` calls and then `call`, which leaves `plan` and `fields`, or is `refused`, and `says`. */
+const CASES = JSON.parse(fs.readFileSync(fixture("calls.json"), "utf8"));
+
+/** `send` makes a call and resolves to its text. `entries` gives the entries so far. */
+async function check({ given = [], call, plan, refused = false, says = [], fields = {} }, send, entries) {
+  for (const earlier of given) await send(earlier);
+  const before = outline(entries());
+  const text = await send(call);
+  assert.equal(text.startsWith("Error:"), refused, text);
+  assert.deepEqual(outline(entries()), plan ?? before);
+  for (const part of says) assert.ok(text.includes(part), text);
+  for (const [id, expected] of Object.entries(fields)) {
+    assert.partialDeepStrictEqual(tasksOf(restore(entries()))[id - 1], expected);
+  }
+}
+
+test("the sample calls, through apply", async (t) => {
+  for (const sample of CASES) {
+    const [plan, entries] = [restore([]), []];
+    const send = (call) => {
+      try {
+        const { text, entry } = apply(plan, call);
+        entries.push(entry);
+        return text;
+      } catch (error) {
+        return error.message;
+      }
+    };
+    await t.test(sample.name, () => check(sample, send, () => entries));
+  }
+});
+
+test("the sample calls, through Pi", async (t) => {
+  const pi = await startRpc(t);
+  const send = async (call) => {
+    await pi.prompt([todo(call)]);
+    const result = pi.results().at(-1);
+    assert.equal(result.isError, result.text.startsWith("Error:"));
+    return result.text;
+  };
+  for (const sample of CASES) {
+    await send({ action: "clear" });
+    await t.test(sample.name, () => check(sample, send, () => pi.entries()));
+  }
+});
+
+test("the model's history keeps its calls as it wrote them, and each offered call works", async (t) => {
+  const pi = await startRpc(t);
+  const offered = ({ messages }) => todo(messages.at(-1).content.match(/\{"action".*/)[0]);
+  const odd = { Action: "add", phases: '[{"name":"B","tasks":"Rake"}]', start: "#4" };
+  const reopen = todo({ action: "update", id: 2, status: "pending" });
+  await pi.prompt([SET, todo(odd), offered, done(2), reopen, offered, todo({ todos: ["Dig"] }), offered]);
+  assert.deepEqual(pi.results().map((result) => result.isError), [false, true, false, false, true, false, true, false]);
+  const sent = pi.requests.at(-1).messages.flatMap((message) => message.tool_calls ?? []);
+  assert.deepEqual(JSON.parse(sent[1].function.arguments), odd);
+});
+
+test("the declaration and the guidance that reach the model stay within 450 tokens", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt();
+  const [{ tools, messages }] = pi.requests;
+  const { name, description, parameters } = tools.find((tool) => tool.function.name === "todo").function;
+  const { promptSnippet, promptGuidelines } = JSON.parse(load().declaration());
+  const guidance = [promptSnippet, ...promptGuidelines];
+  assert.deepEqual(parameters, schema());
+  for (const line of guidance) assert.ok(messages[0].content.includes(line), line);
+  assert.ok(countTokens([JSON.stringify({ name, description, parameters }), ...guidance].join("\n")) <= 450);
+});
+
+test("oversized calls are refused in little memory", () => {
+  const script = `
+    const { apply, restore } = require(${JSON.stringify(ROOT)});
+    const many = (item, count) => "[" + (item + ",").repeat(count) + item + "]";
+    for (const phases of [many("0", 4e6), many('{"tasks":' + many('"x"', 999) + "}", 1500), "[".repeat(4e6)]) {
+      try { apply(restore([]), { action: "set", phases }); } catch (error) { console.log(error.code); }
+    }
+    console.log(process.resourceUsage().maxRSS < 200_000);`;
+  assert.equal(execFileSync(process.execPath, ["-e", script], { encoding: "utf8" }), "limit\nlimit\ninvalid_call\ntrue\n");
+});
