@@ -26,7 +26,7 @@ function plan(text) {
 }
 
 function assertFits(draw) {
-  for (let width = 1; width <= 70; width++) {
+  for (let width = 70; width >= 1; width--) {
     const lines = draw(width);
     assert.ok(lines.length > 0 && !lines[0].startsWith("todo: "), lines[0]);
     for (const line of lines) assert.ok(visibleWidth(line) <= width && !line.includes("\n"), `${width}: ${JSON.stringify(line)}`);
@@ -38,7 +38,7 @@ async function views(host, args, error) {
   await host.call(args);
   const { tool, theme, widget } = host;
   const result = host.session.getLeafEntry().message;
-  const context = { args, outputPad: 1, keyText: () => "ctrl+o" };
+  const context = { args, outputPad: 1, expanded: false, keyText: () => "ctrl+o" };
   await host.command("");
   return [
     widget,

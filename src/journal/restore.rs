@@ -82,8 +82,8 @@ fn restore_before(branch: &dyn Branch, end: usize) -> Restored {
             flaws.insert(Flaw::Damaged);
         }
     }
+    flaws.extend(plan.gather_open_tasks().then_some(Flaw::Damaged));
     if foreign || !flaws.is_empty() {
-        plan.gather_open_tasks();
         journal.room = 0;
     }
     restored

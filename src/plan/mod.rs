@@ -194,14 +194,17 @@ impl Plan {
         self.tasks.insert(task.id, task)
     }
 
-    /// Puts back into the current list any open task that a foreign or damaged session left outside it.
-    pub fn gather_open_tasks(&mut self) {
-        let List { number, .. } = self.list;
-        let strays = self.tasks.values().filter(|task| task.status.is_open() && task.list != number);
-        for task in strays.cloned().collect::<Vec<_>>() {
-            self.put(Task { list: number, ..task });
+    /// Puts back into the current list any open task that damage left outside it. True if there was one.
+    pub fn gather_open_tasks(&mut self) -> bool {
+        let open = self.overall().all.open();
+        if open == 0 || (open == self.progress().all.open() && !self.list.finished) {
+            return false;
         }
-        self.list.finished &= self.overall().all.open() == 0;
+        self.list.finished = false;
+        for task in Vec::from_iter(self.tasks.values().filter(|task| task.status.is_open()).cloned()) {
+            self.put(Task { list: self.list.number, ..task });
+        }
+        true
     }
 
     fn remove(&mut self, id: TaskId) {

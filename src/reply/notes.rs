@@ -18,15 +18,20 @@ pub fn note(parts: &[String]) -> String {
 /// The plan, for a model that has lost sight of it, in the room that the other `parts` of its note leave.
 pub fn brief(plan: &Plan, parts: &[String]) -> String {
     let tally = plan.progress().all;
-    let mut lines = vec![format!("Your plan, {}/{} done. Open tasks:", tally.done(), tally.total())];
+    let mut lines = vec![format!(
+        "Your plan, {}/{} done. Open tasks, pending unless marked:",
+        tally.done(),
+        tally.total()
+    )];
+    let mut left = BRIEF_TOKENS.saturating_sub(parts.iter().map(|part| tokens(part)).sum());
     let described = plan.active().filter(|task| !task.description.is_empty());
     let description =
-        described.map(|task| format!("Description of {}: {}", task.id, quote(&task.description, 400)));
+        described.map(|task| format!("Description of {}: {}", task.id, quote(&task.description, left / 4)));
     // What is done keeps a share, however much is open.
-    let done_share = (tally.done() * 45).min(250);
-    let mut left = BRIEF_TOKENS.saturating_sub(
-        done_share + parts.iter().chain(&description).map(|part| tokens(part)).sum::<usize>(),
-    );
+    let done_share = (tally.done() * 45).min(left / 6);
+    left -= done_share + description.as_deref().map_or(0, tokens);
+    // Many tasks in few words serve better than a few in full.
+    let subject_tokens = (left / tally.open().max(1)).saturating_sub(10).clamp(14, 90);
 
     let mut phase = None;
     let open = plan.open_tasks().map(|task| {
@@ -34,7 +39,7 @@ pub fn brief(plan: &Plan, parts: &[String]) -> String {
         let heading = (phase.replace(task.phase) != Some(task.phase) && !plan.is_flat()).then(|| {
             if name.is_empty() { "No phase:\n".into() } else { format!("Phase {}:\n", quote(name, 30)) }
         });
-        heading.unwrap_or_default() + &open_line(plan, task)
+        heading.unwrap_or_default() + &open_line(plan, task, subject_tokens)
     });
     let shown = take_within(&mut left, open);
     let hidden = tally.open() - shown.len();
@@ -53,8 +58,11 @@ pub fn brief(plan: &Plan, parts: &[String]) -> String {
     lines.join("\n")
 }
 
-fn open_line(plan: &Plan, task: &Task) -> String {
-    let mut line = format!("{} [{}] {}", task.id, task.status.name(), quote(&task.subject, 90));
+fn open_line(plan: &Plan, task: &Task, subject_tokens: usize) -> String {
+    let mut line = match task.status {
+        Status::Pending => format!("{} {}", task.id, quote(&task.subject, subject_tokens)),
+        status => format!("{} [{}] {}", task.id, status.name(), quote(&task.subject, 90)),
+    };
     line.extend(task.label().map(|label| format!(" ({})", quote(label, 40))));
     let blockers = listing(plan.holding(task), 5, |blocker| blocker.id.to_string());
     line.extend((!blockers.is_empty()).then(|| format!(" blocked by {blockers}")));
@@ -104,7 +112,7 @@ fn take_within(left: &mut usize, lines: impl Iterator<Item = String>) -> Vec<Str
 fn quote(text: &str, max: usize) -> String {
     let mut spent = 0;
     let over = text.char_indices().find(|&(_, c)| {
-        spent += weight(c);
+        spent += weight(c) * if matches!(c, '"' | '\\' | '\n' | '\t') { 2 } else { 1 };
         spent > max * WHOLE
     });
     over.map_or_else(|| stringify(&text), |(end, _)| stringify(&format!("{}…", &text[..end])))
@@ -121,7 +129,6 @@ const WHOLE: usize = 5;
 fn weight(c: char) -> usize {
     match c {
         'a'..='z' | ' ' => 3,
-        '"' | '\\' | '\n' | '\t' => 2 * WHOLE,
         _ => c.len_utf8() * WHOLE,
     }
 }

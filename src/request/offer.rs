@@ -63,7 +63,8 @@ fn as_call(delta: &Delta, plan: &Plan) -> Option<Value> {
 fn new_task(task: &Task) -> Value {
     let fields = json!(Patch { list: None, ..Patch::whole(task) });
     let only_named = fields.as_object().is_some_and(|fields| fields.len() == 2);
-    if only_named { json!(task.subject) } else { fields }
+    // Alone, such a subject could be read as JSON.
+    if only_named && !task.subject.starts_with(['[', '{', '"']) { json!(task.subject) } else { fields }
 }
 
 fn transition(change: &Change) -> Value {

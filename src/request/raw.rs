@@ -54,6 +54,12 @@ impl<'a> Raw<'a> {
         self.json.starts_with('[')
     }
 
+    /// Whether an item of a list is itself a list. `"[1]"` may be a name, and `"[\"a\"]"` is not.
+    pub fn is_nested_list(self) -> bool {
+        let encoded = [r#""[\""#, r#""[{"#].iter().any(|start| self.json.starts_with(start));
+        self.is_list() || (encoded && self.decoded(&mut |raw| Ok(raw.is_list())).unwrap_or(false))
+    }
+
     pub fn is_object(self) -> bool {
         self.json.starts_with('{')
     }
@@ -62,8 +68,7 @@ impl<'a> Raw<'a> {
     pub fn decoded<T>(self, read: &mut dyn FnMut(Raw) -> Result<T, Refusal>) -> Result<T, Refusal> {
         if self.json.starts_with('"')
             && let Shape::String(text) = self.shape()?
-            && let Some(sure) = looks_encoded(text.trim())
-            && (sure || serde_json::from_str::<&RawValue>(&text).is_ok())
+            && is_meant_as_json(text.trim())
         {
             return Self::parse_at(self.deeper()?, &text, |inner| inner.decoded(read));
         }
@@ -124,15 +129,22 @@ impl<'a> Raw<'a> {
     }
 }
 
-/// `Some(true)` for text that can only be meant as JSON, and `Some(false)` for text that may be a name, such as
-/// `[draft] Sow seeds`.
-fn looks_encoded(text: &str) -> Option<bool> {
-    let inside = text.strip_prefix(['[', '{']).or_else(|| text.strip_prefix("\"["))?;
-    Some(
-        !text.starts_with('"')
-            && inside.trim_start().starts_with(['"', '\'', '{'])
-            && !text.starts_with("{{"),
-    )
+/// True for a list or an object, even a broken one, and false for a name such as `[draft] Sow seeds` or
+/// `{"ok":true} comes back too early`.
+fn is_meant_as_json(text: &str) -> bool {
+    let Some(inside) = text.strip_prefix(['[', '{']).or_else(|| text.strip_prefix("\"[")) else {
+        return false;
+    };
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    match values.next() {
+        Some(Ok(_)) if values.byte_offset() == text.len() => true,
+        Some(Ok(_)) if text[values.byte_offset()..].trim_start().starts_with(char::is_alphanumeric) => false,
+        _ => {
+            !text.starts_with('"')
+                && !text.starts_with("{{")
+                && inside.trim_start().starts_with(['"', '\'', '{'])
+        }
+    }
 }
 
 /// Reads one level, and leaves what is inside as text with this much depth.

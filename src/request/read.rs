@@ -173,9 +173,12 @@ impl<T: Read> Read for Vec<T> {
                 && let Shape::List(raws) = raw.shape()?
             {
                 for (index, raw) in raws.into_iter().enumerate() {
-                    items.extend(
-                        T::read(raw, budget).map_err(|refusal| refusal.within(&format!("[{index}]")))?,
-                    );
+                    let within = |refusal: Refusal| refusal.within(&format!("[{index}]"));
+                    if raw.is_nested_list() {
+                        items.extend(Self::read(raw, budget).map_err(within)?.unwrap_or_default());
+                    } else {
+                        items.extend(T::read(raw, budget).map_err(within)?);
+                    }
                 }
             } else {
                 items.extend(T::read(raw, budget)?);

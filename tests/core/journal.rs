@@ -50,6 +50,13 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
         (1, "{", "", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "edit", "edi", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "\"v\":1", "\"v\":7", Flaw::Newer(7), "Dig, Plant, Water, Rake in_progress"),
+        (
+            2,
+            "\"id\":4",
+            "\"id\":4,\"list\":9",
+            Flaw::Damaged,
+            "Dig completed, Plant, Water, Rake in_progress",
+        ),
         (2, "\"Rake\"", "7", Flaw::Damaged, "Dig completed, Plant, Water"),
         (0, "\"id\":2", "\"id\":null", Flaw::Damaged, "Dig completed, Water, Rake in_progress"),
         (0, "\"v\":1", "\"v\":null", Flaw::Damaged, "Rake in_progress"),

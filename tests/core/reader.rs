@@ -36,6 +36,7 @@ fn every_way_to_lay_out_a_phase() {
         r#"{"action":"set","phases":"\"[{\\\"name\\\":\\\"A\\\",\\\"tasks\\\":[\\\"x\\\",\\\"[1] y\\\"]}]\""}"#,
         r#"{"action":"add","phases":[{"phase":"A","items":"x"},{"title":" a","tasks":[null,{"content":"[1] y"}]}]}"#,
         r#"{"action":"add","phase":"A","tasks":[{"id":1,"name":"x","status":"not started"},"[1] y"]}"#,
+        r#"{"action":"add","phase":"A","tasks":["[\"x\",\"[1] y\"]"]}"#,
         r#"{"action":"create","phase":"A","tasks":["x","[1] y"]}"#,
     ] {
         assert_eq!(Todo::after(&[call]).outline(), "A/x, A/[1] y", "{call}");
@@ -44,9 +45,15 @@ fn every_way_to_lay_out_a_phase() {
 
 #[test]
 fn text_that_only_looks_like_json_is_text() {
-    for subject in
-        ["{id} is missing from the route", "[WIP] [1, 2]", "{{name}} template", "[1]", "42", "null"]
-    {
+    for subject in [
+        "{id} is missing from the route",
+        "[WIP] [1, 2]",
+        r#"["c"] is parsed twice"#,
+        "{{name}} template",
+        "[1]",
+        "42",
+        "null",
+    ] {
         assert_eq!(
             Todo::after(&[&json!({ "action": "add", "tasks": [subject] }).to_string()]).outline(),
             subject
