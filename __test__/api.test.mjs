@@ -6,15 +6,23 @@ import { test } from "node:test";
 import { apply, render, restore, schema } from "../index.js";
 
 const read = (name) => fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
-const session = (name) => read(`sessions/${name}.jsonl`).trim().split("\n").map((line) => JSON.parse(line));
-const tasksOf = (plan) => plan.toJSON().phases.flatMap(({ name, tasks }) => tasks.map((task) => ({ phase: name, ...task })));
+const session = (name) =>
+  read(`sessions/${name}.jsonl`)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const tasksOf = (plan) =>
+  plan.toJSON().phases.flatMap(({ name, tasks }) => tasks.map((task) => ({ phase: name, ...task })));
 
 test("apply changes the plan, and its entries restore it", () => {
   const plan = restore([]);
   const { text, entry } = apply(plan, { action: "create", subject: "Write the parser" });
   assert.equal(text, "Added #1 Write the parser");
   assert.equal(apply(plan, { action: "update", id: 1, status: "pending" }).entry, undefined);
-  const expected = { nextId: 2, phases: [{ name: null, tasks: [{ id: 1, subject: "Write the parser", status: "pending" }] }] };
+  const expected = {
+    nextId: 2,
+    phases: [{ name: null, tasks: [{ id: 1, subject: "Write the parser", status: "pending" }] }],
+  };
   assert.deepEqual([plan.toJSON(), JSON.parse(JSON.stringify(restore([entry])))], [expected, expected]);
   assert.equal(createRequire(import.meta.url)("../index.js").apply, apply);
 });

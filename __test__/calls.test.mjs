@@ -62,7 +62,10 @@ test("the model's history keeps its calls as it wrote them, and each offered cal
   const odd = { Action: "add", phases: '[{"name":"B","tasks":"Rake"}]', start: "#4" };
   const reopen = todo({ action: "update", id: 2, status: "pending" });
   await pi.prompt([SET, todo(odd), offered, done(2), reopen, offered, todo({ todos: ["Dig"] }), offered]);
-  assert.deepEqual(pi.results().map((result) => result.isError), [false, true, false, false, true, false, true, false]);
+  assert.deepEqual(
+    pi.results().map((result) => result.isError),
+    [false, true, false, false, true, false, true, false],
+  );
   const sent = pi.requests.at(-1).messages.flatMap((message) => message.tool_calls ?? []);
   assert.deepEqual(JSON.parse(sent[1].function.arguments), odd);
 });
@@ -87,5 +90,8 @@ test("oversized calls are refused in little memory", () => {
       try { apply(restore([]), { action: "set", phases }); } catch (error) { console.log(error.code); }
     }
     console.log(process.resourceUsage().maxRSS < 200_000);`;
-  assert.equal(execFileSync(process.execPath, ["-e", script], { encoding: "utf8" }), "limit\nlimit\ninvalid_call\ntrue\n");
+  assert.equal(
+    execFileSync(process.execPath, ["-e", script], { encoding: "utf8" }),
+    "limit\nlimit\ninvalid_call\ntrue\n",
+  );
 });

@@ -59,7 +59,10 @@ test("the example extension hears of changes and makes calls", async (t) => {
 
 test("a project's settings count only where Pi trusts it, and a fault is named", async (t) => {
   const files = { "work/.pi/todo/settings.json": { widgetPlacement: "off", colour: 1 } };
-  for (const [flag, rows, warnings] of [["--approve", 0, /settings\.json: "colour" is not a setting/], ["--no-approve", 4, /^$/]]) {
+  for (const [flag, rows, warnings] of [
+    ["--approve", 0, /settings\.json: "colour" is not a setting/],
+    ["--no-approve", 4, /^$/],
+  ]) {
     const pi = await startRpc(t, { files, args: [flag] });
     await pi.prompt([SET]);
     assert.equal(pi.widget().length, rows);

@@ -16,7 +16,10 @@ function notes({ messages }) {
 }
 
 /** The indexes of the requests that gain a note. */
-const noted = (requests) => requests.flatMap((request, at) => (notes(request).length > notes(requests[at - 1] ?? { messages: [] }).length ? [at] : []));
+const noted = (requests) =>
+  requests.flatMap((request, at) =>
+    notes(request).length > notes(requests[at - 1] ?? { messages: [] }).length ? [at] : [],
+  );
 
 function assertEachExtendsTheLast(requests) {
   const bytes = requests.map(({ tools, messages }) => JSON.stringify([tools, messages]).slice(0, -2));
@@ -85,7 +88,10 @@ test("a /tree move brings the plan back only if it is out of context", async (t)
   const pi = await startRpc(t, { extensions: WITH_CONTROLS });
   await pi.prompt([SET]);
   const first = pi.entries().at(-1).id;
-  for (const [move, count] of [["go", 0], ["go-summarised", 1]]) {
+  for (const [move, count] of [
+    ["go", 0],
+    ["go-summarised", 1],
+  ]) {
     await pi.prompt([done(1)]);
     await pi.command(`/${move} ${first}`);
     await pi.prompt();
@@ -93,7 +99,10 @@ test("a /tree move brings the plan back only if it is out of context", async (t)
   }
 });
 
-for (const [script, text] of Object.entries({ English: "Move the parser to the new module", rare: "𠜎ꦲ\u{e0041}𓀀\"\\".repeat(20) })) {
+for (const [script, text] of Object.entries({
+  English: "Move the parser to the new module",
+  rare: '𠜎ꦲ\u{e0041}𓀀"\\'.repeat(20),
+})) {
   test(`the plan fits in 1,500 tokens and a reminder in 120, with 10,000 tasks in ${script} text`, async (t) => {
     const pi = await startRpc(t, { ...COMPACTING, settings: { compaction: { enabled: false, keepRecentTokens: 1 } } });
     const active = { id: 5001, status: "in_progress", activeForm: text, description: text.repeat(100) };
@@ -103,7 +112,10 @@ for (const [script, text] of Object.entries({ English: "Move the parser to the n
     await pi.prompt(work(8));
     const [brief, reminder] = notes(pi.requests.at(-1));
     assert.match(brief, /#5001 \[in_progress\].*Description of #5001.*Done: /s);
-    assert.ok(countTokens(brief) <= 1500 && countTokens(reminder) <= 120, `${countTokens(brief)}, ${countTokens(reminder)}`);
+    assert.ok(
+      countTokens(brief) <= 1500 && countTokens(reminder) <= 120,
+      `${countTokens(brief)}, ${countTokens(reminder)}`,
+    );
   });
 }
 
@@ -117,9 +129,9 @@ test("an edit during a call is told once, adds no turn, and is not overturned", 
 
   const again = await startRpc(t, { dir: pi.dir, args: ["-c"] });
   await again.prompt([bash()]);
-  assert.deepEqual(notes(again.requests[1]).map((note) => note.split("\n")[1]), [
-    'The user edited the plan: Cancelled #1 "Dig".',
-    'The user edited the plan: Added #4 "Rake".',
-  ]);
+  assert.deepEqual(
+    notes(again.requests[1]).map((note) => note.split("\n")[1]),
+    ['The user edited the plan: Cancelled #1 "Dig".', 'The user edited the plan: Added #4 "Rake".'],
+  );
   assertEachExtendsTheLast([...pi.requests, ...again.requests]);
 });

@@ -15,7 +15,12 @@ test("every key makes its edit, and the edits are there after resume", async (t)
   await pi.press("s", "r", KEYS.ctrlU, "種をまく", KEYS.enter, "j", "c", "o", "x", "u", "a", "Rake", KEYS.enter, "c");
   await pi.press("r", "never mind", KEYS.escape, KEYS.escape);
   await pi.seesNo(/↑↓ move/);
-  assert.deepEqual(outline(pi.entries()), ["Dig / completed", "種をまく / in_progress", "Water / pending", "Rake / cancelled"]);
+  assert.deepEqual(outline(pi.entries()), [
+    "Dig / completed",
+    "種をまく / in_progress",
+    "Water / pending",
+    "Rake / cancelled",
+  ]);
   await pi.stop();
   await (await startTui(t, { dir: pi.dir, args: ["-c"] })).sees(/Todos \(1\/3\).*\n.*Dig\n +▶ #2 種をまく/);
 });
@@ -38,7 +43,9 @@ test("it follows the plan and takes edits while the agent runs", async (t) => {
 
 test("it scrolls through 1,000 tasks and a long description, in a short terminal too", async (t) => {
   const pi = await startTui(t, { rows: 30 });
-  await pi.prompt([todo({ tasks: numbered(1000), transitions: [{ id: 1000, description: numbered(60, "Line").join("\n") }] })]);
+  await pi.prompt([
+    todo({ tasks: numbered(1000), transitions: [{ id: 1000, description: numbered(60, "Line").join("\n") }] }),
+  ]);
   await pi.type("/todos");
   await pi.press(KEYS.pageDown, KEYS.pageDown, KEYS.up);
   await pi.sees(/20 of 1000(.*\n)+ → ○ #20 Task 20/);

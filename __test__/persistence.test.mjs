@@ -119,7 +119,9 @@ test("a damaged entry and a newer one are told once, and the next write is a che
   await pi.prompt([done(2)]);
   await pi.stop();
   const text = fs.readFileSync(pi.sessionFile(), "utf8");
-  const broken = text.replace('"edit":[{"id":1', '"edit":[{"id":"?"').replace(/"v":1(,"era":1,"edit":\[\{"id":2)/, '"v":2$1');
+  const broken = text
+    .replace('"edit":[{"id":1', '"edit":[{"id":"?"')
+    .replace(/"v":1(,"era":1,"edit":\[\{"id":2)/, '"v":2$1');
   fs.writeFileSync(pi.sessionFile(), broken);
   const again = await resume(t, pi);
   await again.prompt([done(3)]);

@@ -82,7 +82,9 @@ test("finished rows leave at the next prompt, and each list gets one record that
 test("only the latest set follows the plan, errors show, and a hidden row takes no line", async (t) => {
   const pi = await startTui(t, { rows: 80, files: settings({ widgetPlacement: "off" }) });
   await pi.prompt([todo({ action: "set", tasks: ["Old"] }), SET, ["Before.", done(1)], VIEW, ["After.", done(9)]]);
-  await pi.sees(/todo set · 0\/3 done · ▶ #1 Dig \(ctrl\+o to expand\)\n(.*\n)+ Before.\n\n After.\n+ todo transition\n Error: There is no task #9/);
+  await pi.sees(
+    /todo set · 0\/3 done · ▶ #1 Dig \(ctrl\+o to expand\)\n(.*\n)+ Before.\n\n After.\n+ todo transition\n Error: There is no task #9/,
+  );
   await pi.press(KEYS.ctrlO);
   await pi.sees(/0\/1 done\n +○ #1 Old\n(.*\n)+ todo set · 1\/3 done\n +✓ #1 Dig/);
   await pi.type("/todos done 2");
@@ -95,10 +97,21 @@ test("a call draws while its arguments stream, and the widget can sit below the 
   await pi.sees(/──────\n Todos \(0\/3\).*\n +\u{f0ec3} #1 Dig/u);
 });
 
-for (const [name, row] of [["pi9-todo-0.3.7", /todo transition · 3\/7 done · ▶ #5 Wire/], ["rpiv-todo-2.11.0", /todo create · 0\/1 done/]]) {
+for (const [name, row] of [
+  ["pi9-todo-0.3.7", /todo transition · 3\/7 done · ▶ #5 Wire/],
+  ["rpiv-todo-2.11.0", /todo create · 0\/1 done/],
+]) {
   test(`the rows of ${name}, and an old record, still draw`, async (t) => {
-    const files = { "sessions/old.jsonl": fs.readFileSync(fixture("sessions", `${name}.jsonl`)), ...settings({ toolVisibility: "all" }) };
-    const pi = await startTui(t, { extensions: WITH_CONTROLS, rows: 200, files, args: ["--session", "../sessions/old.jsonl"] });
+    const files = {
+      "sessions/old.jsonl": fs.readFileSync(fixture("sessions", `${name}.jsonl`)),
+      ...settings({ toolVisibility: "all" }),
+    };
+    const pi = await startTui(t, {
+      extensions: WITH_CONTROLS,
+      rows: 200,
+      files,
+      args: ["--session", "../sessions/old.jsonl"],
+    });
     await pi.sees(row);
     await pi.type("/old-record");
     await pi.sees(/Todos \(1\/1\) finished\n +✓ #1 Old work/);
@@ -111,5 +124,8 @@ test("rows read well in the HTML export", async (t) => {
   const { path } = await pi.send({ type: "export_html", outputPath: pi.at("session.html") });
   const [, encoded] = fs.readFileSync(path, "utf8").match(/id="session-data"[^>]*>([^<]*)/);
   const [row] = Object.values(JSON.parse(Buffer.from(encoded, "base64")).renderedTools);
-  assert.match(row.resultHtmlExpanded.replace(/<[^>]*>/g, "").replaceAll("&nbsp;", " "), /todo set · 0\/1 done +▶ #1 Dig &lt;deep&gt;/);
+  assert.match(
+    row.resultHtmlExpanded.replace(/<[^>]*>/g, "").replaceAll("&nbsp;", " "),
+    /todo set · 0\/1 done +▶ #1 Dig &lt;deep&gt;/,
+  );
 });

@@ -6,7 +6,9 @@ import { load, OURS, start } from "../bench/host.mjs";
 import { load as loadAddon } from "../binding.js";
 import { apply, render, restore } from "../index.js";
 
-const WORDS = "plain é e\u0301 漢字 ｶﾞｷﾞ 한글 👩‍🌾 👍🏽 🇧🇩 🇧 ❤️ ⌚︎ 1️⃣ لا বাংলা ক্ষো தமிழ் മലയാളം සිංහල မြန်မာ ខ្មែរ ทำ \t".split(" ");
+const WORDS = "plain é e\u0301 漢字 ｶﾞｷﾞ 한글 👩‍🌾 👍🏽 🇧🇩 🇧 ❤️ ⌚︎ 1️⃣ لا বাংলা ক্ষো தமிழ் മലയാളം සිංහල မြန်မာ ខ្មែរ ทำ \t".split(
+  " ",
+);
 
 function seeded(seed) {
   let state = seed;
@@ -14,7 +16,10 @@ function seeded(seed) {
     state = (state * 48_271) % 2_147_483_647;
     return state % limit;
   };
-  const piece = (wild) => (wild && below(3) === 0 ? String.fromCodePoint(0xa0 + below(below(2) ? 0x2000 : 0x1ff00)) : WORDS[below(WORDS.length)]);
+  const piece = (wild) =>
+    wild && below(3) === 0
+      ? String.fromCodePoint(0xa0 + below(below(2) ? 0x2000 : 0x1ff00))
+      : WORDS[below(WORDS.length)];
   return (wild) => `x${Array.from({ length: 1 + below(20) }, () => piece(wild)).join(below(2) ? "" : " ")}`;
 }
 
@@ -29,7 +34,8 @@ function assertFits(draw) {
   for (let width = 70; width >= 1; width--) {
     const lines = draw(width);
     assert.ok(lines.length > 0 && !lines[0].startsWith("todo: "), lines[0]);
-    for (const line of lines) assert.ok(visibleWidth(line) <= width && !line.includes("\n"), `${width}: ${JSON.stringify(line)}`);
+    for (const line of lines)
+      assert.ok(visibleWidth(line) <= width && !line.includes("\n"), `${width}: ${JSON.stringify(line)}`);
   }
 }
 
@@ -46,7 +52,11 @@ async function views(host, args, error) {
     tool.renderCall(args, theme, { ...context, isPartial: true }),
     ...[false, true].flatMap((expanded) => [
       tool.renderResult(result, {}, theme, { ...context, expanded, isError: false }),
-      tool.renderResult({ content: [{ type: "text", text: error }] }, {}, theme, { ...context, expanded, isError: true }),
+      tool.renderResult({ content: [{ type: "text", text: error }] }, {}, theme, {
+        ...context,
+        expanded,
+        isError: true,
+      }),
     ]),
     host.runner.getEntryRenderer("pi-todo-native")({ data: { record: result.details } }, {}, theme),
   ];
@@ -56,7 +66,12 @@ test("every view in Pi, with any text", async () => {
   const host = await start(await load(OURS));
   const text = seeded(1);
   for (let round = 0; round < 25; round++) {
-    for (const view of await views(host, plan(() => text(true)), text(true))) assertFits((width) => view.render(width));
+    for (const view of await views(
+      host,
+      plan(() => text(true)),
+      text(true),
+    ))
+      assertFits((width) => view.render(width));
   }
 });
 
@@ -73,7 +88,9 @@ test("an unchanged frame makes no native call and returns the same arrays", asyn
   const host = await start(await load(OURS));
   const [widget, , ...rows] = await views(host, plan(seeded(3)), "Error: no.");
   const first = [widget, ...rows].map((view) => view.render(80));
-  const spies = ["widget", "row", "record", "restyle"].map((name) => t.mock.method(loadAddon().SessionHandle.prototype, name));
+  const spies = ["widget", "row", "record", "restyle"].map((name) =>
+    t.mock.method(loadAddon().SessionHandle.prototype, name),
+  );
   const calls = () => spies.reduce((sum, spy) => sum + spy.mock.callCount(), 0);
   for (const [at, view] of [widget, ...rows].entries()) assert.equal(view.render(80), first[at]);
   assert.equal(calls(), 0);

@@ -13,8 +13,8 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
  * @param {NodeJS.ProcessEnv} [env]
  * @returns {string}
  */
-export function cargoLibrary(args, env = {}) {
-  const cargo = spawnSync("cargo", [...args, "--release", "--locked", "--message-format=json-render-diagnostics"], {
+export function cargoLibrary(args, env = {}, command = "cargo") {
+  const cargo = spawnSync(command, [...args, "--release", "--locked", "--message-format=json-render-diagnostics"], {
     cwd: ROOT,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "inherit"],
@@ -40,7 +40,7 @@ export function cargoLibrary(args, env = {}) {
  * @param {string} library
  * @param {string} destination
  */
-export function install(library, destination) {
+function install(library, destination) {
   const staged = `${destination}.${process.pid}.node`;
   copyFileSync(library, staged);
   renameSync(staged, destination);

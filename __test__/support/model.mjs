@@ -38,7 +38,9 @@ export async function serveModel() {
     const content = parts.filter((part) => typeof part === "string").join("");
     const usage = { prompt_tokens: parts.find((part) => part.tokens)?.tokens ?? 1000, completion_tokens: 20 };
     const send = (delta, finish_reason) =>
-      response.write(`data: ${JSON.stringify({ id: "scripted", choices: [{ index: 0, delta, finish_reason }], usage })}\n\n`);
+      response.write(
+        `data: ${JSON.stringify({ id: "scripted", choices: [{ index: 0, delta, finish_reason }], usage })}\n\n`,
+      );
     const last = toolCalls.at(-1);
     const whole = last?.function.arguments ?? "";
     const half = whole.indexOf('"', whole.length >> 1) + 1;

@@ -11,7 +11,8 @@ export const done = (...ids) => todo({ action: "transition", done: ids });
 export const numbered = (count, name = "Task") => Array.from({ length: count }, (_, index) => `${name} ${index + 1}`);
 
 /** Each task of a plan, with the name of its phase. */
-export const tasksOf = (plan) => plan.toJSON().phases.flatMap(({ name, tasks }) => tasks.map((task) => ({ phase: name, ...task })));
+export const tasksOf = (plan) =>
+  plan.toJSON().phases.flatMap(({ name, tasks }) => tasks.map((task) => ({ phase: name, ...task })));
 
 /** The plan that these entries hold, as `phase / subject / status`. */
 export const outline = (entries) =>

@@ -13,6 +13,12 @@ struct Field<'a> {
     value: Raw<'a>,
 }
 
+impl Field<'_> {
+    fn blame(&self, refusal: Refusal) -> Refusal {
+        refusal.within(&Line::new(&self.name).chars().take(60).collect::<String>())
+    }
+}
+
 pub struct Fields<'a> {
     left: Vec<Field<'a>>,
     budget: &'a Budget,
@@ -51,7 +57,7 @@ impl<'a> Fields<'a> {
     pub fn take_any<T: Read>(&mut self, keys: &[Key]) -> Result<Option<T>, Refusal> {
         let mut found: Option<T> = None;
         for field in self.remove(keys) {
-            let within = |refusal: Refusal| refusal.within(&field.name);
+            let within = |refusal: Refusal| field.blame(refusal);
             let Some(value) = T::read(field.value, self.budget).map_err(within)? else { continue };
             if found.is_some_and(|earlier| earlier != value) {
                 return Err(within(Fault::GivenTwice.into()));
@@ -67,10 +73,7 @@ impl<'a> Fields<'a> {
 
     pub fn finish(self, action: Option<Action>) -> Result<(), Refusal> {
         match self.left.iter().find(|field| !field.value.is_filler(field.key)) {
-            Some(field) => {
-                let name: String = Line::new(&field.name).chars().take(60).collect();
-                Err(Refusal::from(Fault::Unused(action)).within(&name))
-            }
+            Some(field) => Err(field.blame(Fault::Unused(action).into())),
             None => Ok(()),
         }
     }

@@ -83,6 +83,7 @@ fn calls_with_no_reading_or_several() {
         ),
         (r#"{"action":"add","tasks":[{"subject":"x","due":"May"}]}"#, "tasks[0].due"),
         (r#"{"action":"add","tasks":[{"id":1,"subject":"x"}]}"#, "would be #5"),
+        (r#"{"action":"get","id\n":true}"#, "Error: id must be"),
         (r#"{"action":"update","id":true,"status":"done"}"#, "task id"),
         (r#"{"action":"update","id":"2.7","status":"done"}"#, "task id"),
         (r#"{"action":"update","id":-1,"status":"done"}"#, "task id"),

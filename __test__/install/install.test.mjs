@@ -1,0 +1,123 @@
+// Every way to install, outside the checkout: from a registry on loopback with no Rust at hand, and from git.
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import os from "node:os";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { platform } from "../../binding.js";
+import { PI, ROOT, scratch, startRpc } from "../support/pi.mjs";
+import { done, SET } from "../support/plans.mjs";
+
+const VERDACCIO = "verdaccio@6.8.0";
+const run = async ([file, ...args], options) =>
+  (await promisify(execFile)(file, args, { maxBuffer: 1 << 26, ...options })).stdout;
+const bin = (name) => path.join(ROOT, "node_modules/.bin", name);
+const tarballs = () => fs.globSync(path.join(ROOT, "dist/*.tgz")).sort();
+const NO_RUST = process.env.PATH.split(path.delimiter)
+  .filter((dir) => !fs.existsSync(path.join(dir, "cargo")))
+  .join(path.delimiter);
+const servers = [];
+let registry;
+let gitUrl;
+
+/** Starts a server on a free loopback port, and resolves to the port once it accepts. */
+async function serve(command) {
+  const probe = net.createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await promisify(probe.close).call(probe);
+  const [file, ...args] = command(port);
+  servers.push(spawn(file, args, { stdio: "ignore" }));
+  for (let tries = 0; tries < 300; tries++, await sleep(200)) {
+    const socket = net.connect(port, "127.0.0.1");
+    if (
+      await once(socket, "connect").then(
+        () => socket.destroy(),
+        () => false,
+      )
+    )
+      return port;
+  }
+  throw new Error(`${file} did not start`);
+}
+
+/** A home of its own, whose npm knows only the loopback registry. */
+function user(env = {}) {
+  const dir = scratch();
+  fs.writeFileSync(path.join(dir, ".npmrc"), `registry=http:${registry}\n${registry}:_authToken=none\naudit=false\n`);
+  return { cwd: dir, env: { PATH: NO_RUST, HOME: dir, PI_CODING_AGENT_DIR: path.join(dir, "agent"), ...env } };
+}
+
+async function assertJobRuns(t, { cwd }) {
+  const pi = await startRpc(t, { dir: cwd, extensions: [], env: { PATH: NO_RUST } });
+  await pi.prompt([SET, done(1)]);
+  assert.equal(pi.widget()[1], "  ✓ #1 Dig");
+}
+
+before(async () => {
+  const dir = scratch();
+  await run([process.execPath, path.join(ROOT, "scripts/prebuilds.mjs"), platform()]);
+  await run(["npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", VERDACCIO], { cwd: dir });
+  const config = path.join(dir, "verdaccio.yaml");
+  const packages = { "**": { access: "$all", publish: "$all" } };
+  fs.writeFileSync(config, JSON.stringify({ storage: path.join(dir, "storage"), uplinks: {}, packages }));
+  const verdaccio = path.join(dir, "node_modules/.bin/verdaccio");
+  registry = `//127.0.0.1:${await serve((port) => [verdaccio, "-c", config, "-l", `127.0.0.1:${port}`])}/`;
+  for (const tarball of tarballs()) await run(["npm", "publish", tarball], user());
+
+  await run(["git", "clone", "--quiet", "--bare", ROOT, path.join(dir, "git/owner/pi-todo-native.git")]);
+  const daemon = path.join((await run(["git", "--exec-path"])).trim(), "git-daemon");
+  const flags = ["--export-all", "--listen=127.0.0.1", `--base-path=${path.join(dir, "git")}`];
+  gitUrl = `git:git://127.0.0.1:${await serve((port) => [daemon, ...flags, `--port=${port}`])}/owner/pi-todo-native.git`;
+});
+
+after(() => {
+  for (const server of servers) server.kill();
+});
+
+test("the main tarball holds only what runs, and passes publint", async () => {
+  const [main] = tarballs();
+  const stray = (await run(["tar", "-tzf", main])).split("\n").filter((name) => /\.(rs|node|mjs|png)$|test/.test(name));
+  assert.deepEqual(stray, []);
+  await run([bin("publint"), "--strict", main]);
+});
+
+test("pi install from npm", async (t) => {
+  const home = user();
+  await run([...PI, "install", "npm:pi-todo-native"], home);
+  await assertJobRuns(t, home);
+});
+
+test("npm install, then import, require and the types", async () => {
+  const home = user();
+  await run(["npm", "install", "--prefix", ".", "pi-todo-native"], home);
+  const use = 'console.log(apply(restore([]), { action: "create", subject: "Dig" }).text);';
+  const scripts = {
+    "a.mjs": `import { apply, restore } from "pi-todo-native"; ${use}`,
+    "b.cjs": `const { apply, restore } = require("pi-todo-native"); ${use}`,
+  };
+  for (const [name, text] of Object.entries(scripts)) {
+    fs.writeFileSync(path.join(home.cwd, name), text);
+    assert.equal(await run([process.execPath, name], home), "Added #1 Dig\n");
+  }
+  assert.deepEqual(fs.globSync("node_modules/*", { cwd: home.cwd }).length, 2);
+  fs.copyFileSync(new URL("consumer.ts", import.meta.url), path.join(home.cwd, "consumer.mts"));
+  await run([bin("tsc"), "--strict", "--noEmit", "--module", "nodenext", "consumer.mts"], home);
+});
+
+test("pi install from git builds with cargo alone", async (t) => {
+  const rust = { CARGO_HOME: path.join(os.homedir(), ".cargo"), RUSTUP_HOME: path.join(os.homedir(), ".rustup") };
+  const inherited = Object.entries(process.env).filter(([name]) => /^(PATH$|CARGO|RUST|SSL_)|_proxy$/i.test(name));
+  const home = user({ ...rust, ...Object.fromEntries(inherited) });
+  await run([...PI, "install", gitUrl], home);
+  await assertJobRuns(t, home);
+});
+
+test("pi install from git without cargo says what to install", async () => {
+  await assert.rejects(run([...PI, "install", gitUrl], user()), /Install Rust 1\.88 or later/);
+});
