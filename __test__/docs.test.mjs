@@ -1,0 +1,52 @@
+// The manual's examples do what it says.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { apply, restore } from "../index.js";
+import { fixture, ROOT, startRpc } from "./support/pi.mjs";
+import { outline } from "./support/plans.mjs";
+
+function blocks(page, language) {
+  const text = fs.readFileSync(path.join(ROOT, page), "utf8");
+  const all = [...text.matchAll(/^(`{3,})(\w*)\n(.*?)^\1$/gms)];
+  return all.filter((block) => block[2] === language).map((block) => block[3]);
+}
+
+test("the scripts run", () => {
+  const args = ["--input-type=module", "-", fixture("sessions", "format-1.jsonl")];
+  const run = (input) => execFileSync(process.execPath, args, { input, cwd: ROOT, encoding: "utf8" });
+  const printed = ["README.md", "docs/api.md"].flatMap((page) => blocks(page, "js")).map(run);
+  assert.match(printed.join("\0"), /○ #1 Write the parser.*\0.*▶ #1 Dig.*bad_dependency.*\0.*"nextId": 10/s);
+});
+
+test("the calls give the results that are shown", () => {
+  const plan = restore([]);
+  const exchanges = blocks("docs/tool.md", "")[0].split("→ ").slice(1);
+  assert.equal(exchanges.length, 2);
+  for (const [call, ...result] of exchanges.map((exchange) => exchange.trim().split("\n"))) {
+    assert.equal(apply(plan, JSON.parse(call)).text, result.join("\n"));
+  }
+});
+
+test("the entries restore", () => {
+  const entry = (line) => ({ type: "custom", customType: "pi-todo-native", data: JSON.parse(line) });
+  const entries = blocks("docs/format.md", "json")[0].trim().split("\n").map(entry);
+  assert.deepEqual(outline(entries), ["Build / Dig / completed", "Build / Plant / pending"]);
+});
+
+test("the checklist imports, and the settings raise no warning", async (t) => {
+  const [checklist, settings] = ["markdown", "json"].map((language) => blocks("docs/using.md", language)[0]);
+  const pi = await startRpc(t, { files: { "work/TODO.md": checklist, "agent/todo/settings.json": settings } });
+  await pi.command("/todos import TODO.md");
+  assert.equal(pi.notices().length, 1);
+  assert.equal(
+    pi
+      .widget()
+      .slice(2)
+      .map((row) => row.trim()[0])
+      .join(""),
+    "✓▶◊×○",
+  );
+});

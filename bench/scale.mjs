@@ -1,0 +1,161 @@
+// What has no peer, through Pi and through the Node API, at three sizes; and memory over long runs.
+import fs from "node:fs";
+import path from "node:path";
+import { apply, render, restore } from "../index.js";
+import { load, newSession, OURS, start, WIDTH } from "./host.mjs";
+import { subjects } from "./jobs.mjs";
+import { duration, median, row, table, time } from "./measure.mjs";
+
+const SIZES = [10, 1000, 10_000];
+const ROUNDS = 15;
+
+// Some room is left under the limit of 10,000 for the calls that add.
+const tasksFor = (size) => subjects(Math.min(size, 10_000 - ROUNDS), 7);
+const toggle = (round) => (round % 2 ? "pending" : "waiting");
+const chain = (tasks) => tasks.map((subject, at) => ({ subject, blockedBy: at ? [at] : [] }));
+
+/** For each row: the call of one round, the calls that come before each round, and whether it is refused. */
+const CALLS = {
+  "`set`": { call: (tasks, round) => ({ action: "set", phase: `Round ${round}`, tasks }) },
+  "`add`": { call: (_, round) => ({ action: "add", tasks: [`New ${round}`] }) },
+  "`create`": { call: (_, round) => ({ action: "create", subject: `New ${round}` }) },
+  "`transition`": { call: (_, round) => ({ action: "transition", transitions: [{ id: 5, status: toggle(round) }] }) },
+  "`update`": { call: (_, round) => ({ action: "update", id: 5, description: `Note ${round}` }) },
+  "`delete`": {
+    before: () => ({ action: "create", subject: "Doomed" }),
+    call: (tasks, round) => ({ action: "delete", id: tasks.length + round + 1 }),
+  },
+  "`get`": { call: () => ({ action: "get", id: 5 }) },
+  "`view`, `list`": { call: () => ({ action: "view" }) },
+  "`clear`": { before: (tasks) => ({ action: "set", tasks }), call: () => ({ action: "clear" }) },
+  "A change by name": { call: (tasks, round) => ({ task: tasks.at(-1).toUpperCase(), status: toggle(round) }) },
+  "A near miss, refused": { call: (tasks) => ({ task: `${tasks.at(-1)}z`, status: "done" }), code: "unknown_task" },
+  "`set` of one long chain": {
+    call: (tasks, round) => ({ action: "set", phase: `Round ${round}`, tasks: chain(tasks) }),
+  },
+  "A cycle through it, refused": {
+    before: (tasks) => ({ action: "set", tasks: chain(tasks) }),
+    call: (tasks) => ({ action: "update", id: 1, blockedBy: [tasks.length] }),
+    code: "cycle",
+  },
+};
+
+async function rounds(measure) {
+  const samples = [];
+  for (let round = 0; round < ROUNDS; round++) samples.push(await measure(round));
+  return duration(median(samples));
+}
+
+async function timeCall(send, tasks, { before, call, code }) {
+  await send({ action: "set", tasks });
+  return rounds(async (round) => {
+    if (before) await send(before(tasks));
+    const args = call(tasks, round);
+    let refusal;
+    const elapsed = await time(async () => {
+      try {
+        await send(args);
+      } catch (error) {
+        refusal = error;
+      }
+    });
+    if (refusal?.code !== code) throw refusal ?? new Error(`${JSON.stringify(args)} was not refused`);
+    return elapsed;
+  });
+}
+
+async function planned(tasks) {
+  const host = await start(await load(OURS));
+  await host.call({ action: "set", tasks });
+  return host;
+}
+
+function peerResult(tasks) {
+  const saved = tasks.map((subject, at) => ({ id: at + 1, subject, status: "pending" }));
+  return { role: "toolResult", toolName: "todo", content: [], details: { action: "create", tasks: saved } };
+}
+
+/** For each row: its time through Pi, and through the Node API where that has it. */
+const OTHERS = {
+  "Drawing the widget": [
+    async (tasks) => {
+      const { widget } = await planned(tasks);
+      return rounds((round) => time(() => widget.render(WIDTH + round)));
+    },
+    (tasks) => {
+      const plan = restore([]);
+      apply(plan, { action: "set", tasks });
+      return rounds(() => time(() => render(plan, { width: WIDTH })));
+    },
+  ],
+  "A key in the panel, at the last task": [
+    async (tasks) => {
+      const host = await planned(tasks);
+      await host.command("");
+      host.panel.handleInput("\x1b[F");
+      const press = (key) => host.panel.handleInput(key) ?? host.panel.render(WIDTH);
+      return rounds((round) => time(() => press(round % 2 ? "j" : "k")));
+    },
+  ],
+  "`/todos export`": [
+    async (tasks) => {
+      const host = await planned(tasks);
+      return rounds(() => time(() => host.command("export")));
+    },
+  ],
+  "`/todos import`": [
+    async (tasks) => {
+      const host = await planned([tasks[0]]);
+      fs.writeFileSync(path.join(host.home, "in.md"), tasks.map((task) => `- [ ] ${task}\n`).join(""));
+      return rounds(async () => {
+        await host.command("clear");
+        const elapsed = await time(() => host.command("import in.md"));
+        if (!host.notice.startsWith("Added")) throw new Error(host.notice);
+        return elapsed;
+      });
+    },
+  ],
+  "Opening a peer's plan": [
+    (tasks) => {
+      const session = newSession();
+      session.appendMessage(peerResult(tasks));
+      return rounds(async () => {
+        const loaded = await load(OURS);
+        return time(() => start(loaded, session));
+      });
+    },
+    (tasks) => {
+      const entries = [{ type: "message", message: peerResult(tasks) }];
+      return rounds(() => time(() => restore(entries)));
+    },
+  ],
+};
+
+async function report(name, ways) {
+  const cells = [];
+  for (const way of [ways[0], ways[1]]) for (const size of SIZES) cells.push(way ? await way(tasksFor(size)) : "");
+  row(name, ...cells);
+}
+
+/** Resident memory after each quarter of one synchronous loop. */
+function memory(name, times, work) {
+  const readings = [];
+  for (let index = 1; index <= times; index++) {
+    work(index);
+    if (index % (times / 4) === 0) readings.push(`${Math.round(process.memoryUsage.rss() / 1e6)} MB`);
+  }
+  row(name, ...readings);
+}
+
+table("Resident memory after", "a quarter", "half", "three quarters", "all");
+const plan = restore([]);
+const { entry } = apply(plan, { action: "set", tasks: tasksFor(100) });
+memory("1,000,000 calls", 1e6, (index) => apply(plan, { id: 5, status: toggle(index) }));
+memory("10,000 `restore`s of 100 tasks", 1e4, () => restore([entry]));
+
+table("Tasks", ...["Pi", "API"].flatMap((way) => SIZES.map((size) => `${way}, ${size.toLocaleString("en")}`)));
+for (const [name, spec] of Object.entries(CALLS)) {
+  const throughPi = async (tasks) => timeCall((await start(await load(OURS))).call, tasks, spec);
+  await report(name, [throughPi, (tasks) => timeCall((call) => apply(plan, call), tasks, spec)]);
+}
+for (const [name, ways] of Object.entries(OTHERS)) await report(name, ways);
