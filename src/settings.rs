@@ -110,7 +110,7 @@ impl Settings {
             value = value.as_str().and_then(key_id).ok_or(&wrong)?.into();
         }
         let mut all = json!(self);
-        all[key] = value;
+        all[key] = plainly(value, valid);
         *self = Self::deserialize(all).map_err(|_| wrong)?;
         Ok(())
     }
@@ -125,11 +125,20 @@ const KEYS: [(&str, &str); 6] = [
     ("collapseKey", r#"a key that does not type, such as "alt+t" or "f2", or "off""#),
 ];
 
+/// The value that `"8"`, `8.0`, `"false"` or `"BelowEditor"` plainly stands for. `valid` has the words in quotes.
+fn plainly(value: Value, valid: &str) -> Value {
+    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
+    let word = valid.split('"').skip(1).step_by(2).find(|word| word.eq_ignore_ascii_case(&text));
+    word.map(Value::from).or_else(|| serde_json::from_str(text.trim_end_matches(".0")).ok()).unwrap_or(value)
+}
+
 fn read_keys(path: &Path) -> Result<Map<String, Value>, String> {
-    let text = match read_text(path) {
+    let mut text = match read_text(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => String::new(),
         text => text.map_err(|error| error.to_string())?,
     };
+    // Comments and trailing commas become spaces, so an error still names the right line.
+    json_strip_comments::strip(&mut text).map_err(|error| format!("it has a broken comment: {error}"))?;
     if text.trim().is_empty() {
         return Ok(Map::new());
     }

@@ -19,6 +19,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn comments_and_loosely_typed_values_are_understood() {
+    let text = br#"{ /* mine */ "widgetPlacement": " BelowEditor", "maxVisibleTasks": "8", "fallbackGlyphs": "false", }"#;
+    let (settings, warnings) = load(text, "// Nothing yet.\n");
+    assert_eq!((settings.widget_placement, settings.fallback_glyphs), (Placement::BelowEditor, false));
+    assert_eq!((settings.max_visible_tasks.unwrap().get(), warnings), (8, vec![]));
+}
+
+#[test]
 fn a_fault_gives_one_warning_and_the_rest_holds() {
     for (key, value, says) in [
         ("maxVisibleTasks", json!(0), "maxVisibleTasks cannot be 0"),
@@ -34,7 +42,7 @@ fn a_fault_gives_one_warning_and_the_rest_holds() {
         assert_says(&warnings[0], "global.json");
         assert_says(&warnings[0], says);
     }
-    assert_says(&load(b"{\n\"a\": 1,\n}", "").1[0], "line 3");
+    assert_says(&load(b"{\n\"a\": 1\n\"b\": 2}", "").1[0], "line 3");
 }
 
 #[test]
