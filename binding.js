@@ -11,7 +11,7 @@ function platform() {
   if (process.platform !== "linux") return base;
   // The libc that this process runs on, which need not be the only one installed.
   const evidence = ["/proc/self/maps", "/usr/bin/ldd"].find(existsSync);
-  return `${base}-${evidence && /(ld-|libc\.)musl/.test(readFileSync(evidence, "latin1")) ? "musl" : "gnu"}`;
+  return `${base}-${evidence && /ld-musl|musl\/libc\.so/.test(readFileSync(evidence, "latin1")) ? "musl" : "gnu"}`;
 }
 
 /**
