@@ -57,9 +57,11 @@ export interface SessionHandle {
   news(): Json;
   prepare(call: Json): Json;
   call(call: Json, byModel: boolean, host: Host): Json;
-  /** The notes that belong in the request whose last assistant message has the timestamp `after`. */
-  notes(after: number, usedTools: boolean, toolIsActive: boolean, host: Host): Json;
-  compacted(): void;
+  /** The notes that belong in a request. `after` and `summary` are its last assistant and compaction timestamps. */
+  beginRequest(
+    request: { after: number; summary: number; usedTools: boolean; toolIsActive: boolean },
+    host: Host,
+  ): Json;
   promptStarted(): void;
   command(line: string, how: { cwd: string; hasPanel: boolean; saved: boolean; confirmed: boolean }, host: Host): Json;
   complete(typed: string): Json;
@@ -72,7 +74,7 @@ export interface SessionHandle {
   record(area: Area, saved: Json): Lines;
   panel(area: Area, confirmKey: string, cancelKey: string): Lines;
   panelKey(key: string, area: Area, host: Host): Json;
-  panelAnswer(text: string | undefined, host: Host): void;
+  panelAnswer(text: string | undefined, host: Host): Json;
 }
 
 export interface Addon {

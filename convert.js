@@ -56,7 +56,8 @@ function branchReader(entries) {
       if (type === "custom")
         return customType === ENTRY_TYPE ? "plan" : customType === `${ENTRY_TYPE}:note` ? "note" : undefined;
       if (type === "compaction" || type === "branch_summary") return type;
-      const { role, toolName, isError, details } = result(index) ?? {};
+      const { role, stopReason, toolName, isError, details } = result(index) ?? {};
+      if (role === "assistant") return stopReason === "error" ? undefined : "answer";
       if (role !== "toolResult" || toolName !== "todo" || isError) return undefined;
       return details && typeof details === "object" && ("tasks" in details || "state" in details)
         ? "snapshot"

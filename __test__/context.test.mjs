@@ -65,13 +65,20 @@ const COMPACTIONS = {
     await pi.prompt([bash()]);
   },
   overflow: (pi) => pi.prompt([bash(), new Error("This model's maximum context length is 128000 tokens"), bash()]),
+  async "by another extension, which raises no event"(pi) {
+    await pi.command("/compact-quietly");
+    await pi.prompt([bash(), bash()]);
+  },
   "end-of-run, with a follow-up queued": (pi) => pi.prompt([queued(pi, ["Done.", NEARLY_FULL]), bash()]),
   "mid-run, with a follow-up queued": (pi) => pi.prompt([queued(pi, [bash(), NEARLY_FULL]), "Done.", bash()]),
 };
 
 for (const [name, play] of Object.entries(COMPACTIONS)) {
   test(`the plan is back in context after compaction: ${name}`, async (t) => {
-    const [pi, without] = [await startRpc(t, COMPACTING), await startRpc(t, { ...COMPACTING, extensions: [] })];
+    const [pi, without] = [
+      await startRpc(t, COMPACTING),
+      await startRpc(t, { ...COMPACTING, extensions: WITH_CONTROLS.slice(1) }),
+    ];
     for (const each of [pi, without]) {
       await each.prompt([SET]);
       await play(each);
@@ -101,6 +108,7 @@ test("a /tree move brings the plan back only if it is out of context", async (t)
 
 for (const [script, text] of Object.entries({
   English: "Move the parser to the new module",
+  gibberish: "kuzo qixa vowuje pifyq zagubo xewi jhkq wutaqe bz",
   rare: '𠜎ꦲ\u{e0041}𓀀"\\'.repeat(20),
 })) {
   test(`the plan fits in 1,500 tokens and a reminder in 120, with 10,000 tasks in ${script} text`, async (t) => {

@@ -61,7 +61,7 @@ test("verbs and ids complete", async (t) => {
   await pi.prompt([SET]);
   await pi.press(..."/todos ca");
   await pi.sees(/cancel ID… +Cancel tasks/);
-  await pi.press(KEYS.tab, ..."wa");
+  await pi.press(KEYS.tab, ..." wa");
   await pi.sees(/#3 +Water\n/);
   await pi.press(KEYS.tab, KEYS.enter);
   await pi.sees(/Cancelled #3 Water/);

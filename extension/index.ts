@@ -74,7 +74,7 @@ export default function todoExtension(pi: ExtensionAPI): void {
     link.open(ctx);
   });
   pi.on("session_tree", (_event, ctx) => link.open(ctx));
-  pi.on("session_compact", () => session.compacted());
+
   pi.on("before_agent_start", () => screen.redraw(() => session.promptStarted()));
 
   // Unlike `context`, this event leaves the system messages where they are, and so the provider's cache.

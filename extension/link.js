@@ -99,34 +99,26 @@ class Link {
    * @param {ContextWithSystemEvent["messages"]} messages
    */
   withNotes(ctx, messages) {
-    const last = messages.findLast((message) => message.role === "assistant");
-    const usedTools = last?.content.some((part) => part.type === "toolCall") ?? false;
-    const active = this.pi.getActiveTools().includes("todo");
+    const answers = messages.filter((message) => message.role === "assistant");
+    const request = {
+      after: answers.at(-1)?.timestamp ?? 0,
+      summary: messages.find((message) => message.role === "compactionSummary")?.timestamp ?? 0,
+      usedTools: answers.at(-1)?.content.some((part) => part.type === "toolCall") ?? false,
+      toolIsActive: this.pi.getActiveTools().includes("todo"),
+    };
     /** @type {Array<{ after: number, text: string }>} */
-    const notes = JSON.parse(
-      this.run(ctx, () => this.session.notes(last?.timestamp ?? 0, usedTools, active, this.host)),
-    );
+    const notes = JSON.parse(this.run(ctx, () => this.session.beginRequest(request, this.host)));
     if (!notes.length) return undefined;
 
-    const notesBefore = (/** @type {number} */ time) => {
-      const later = notes.findIndex((note) => note.after >= time);
-      return notes.splice(0, later < 0 ? notes.length : later).map(({ after, text }) => {
-        return /** @type {const} */ ({
-          role: "custom",
-          customType: ENTRY_TYPE,
-          content: text,
-          display: false,
-          timestamp: after,
-        });
-      });
-    };
-    /** @type {typeof messages} */
-    const merged = [];
-    for (const message of messages) {
-      if (message.role === "assistant") merged.push(...notesBefore(message.timestamp));
-      merged.push(message);
+    const merged = [...messages];
+    for (const { after, text } of notes) {
+      // Clocks can be set back, so times are compared only where the message itself is gone.
+      const exact = answers.findLastIndex((answer) => answer.timestamp === after);
+      const next = answers[1 + (exact >= 0 ? exact : answers.findLastIndex((answer) => answer.timestamp < after))];
+      const note = { customType: ENTRY_TYPE, content: text, display: false, timestamp: after };
+      merged.splice(next ? merged.indexOf(next) : merged.length, 0, { role: "custom", ...note });
     }
-    return { messages: [...merged, ...notesBefore(Number.POSITIVE_INFINITY)] };
+    return { messages: merged };
   }
 
   /**

@@ -1,6 +1,6 @@
 // The /todos panel: the addon's lines between Pi's borders, with Pi's input line and key bindings.
 import { DynamicBorder, type ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Input, parseKey, truncateToWidth } from "@earendil-works/pi-tui";
+import { Input, matchesKey, parseKey, truncateToWidth } from "@earendil-works/pi-tui";
 import type { Link } from "./link.js";
 import type { Screen } from "./screen.ts";
 
@@ -20,17 +20,18 @@ export async function showPanel(ctx: ExtensionContext, link: Link, screen: Scree
     );
     let input: Input | undefined;
 
-    const answer = (text?: string) => {
-      input = undefined;
-      link.run(ctx, () => session.panelAnswer(text, host));
-    };
-    const press = (data: string) => {
-      const key = BINDINGS.find((name) => keybindings.matches(data, `tui.select.${name}`)) ?? parseKey(data) ?? "";
-      const action = JSON.parse(link.run(ctx, () => session.panelKey(key, area(tui.terminal.columns), host)));
+    const act = (work: () => string) => {
+      const action = JSON.parse(link.run(ctx, work));
+      input = action.kind === "ask" ? Object.assign(new Input(), { onSubmit: answer, onEscape: answer }) : undefined;
+      input?.setValue(action.text);
       if (action.kind === "close") done();
-      if (action.kind !== "ask") return;
-      input = Object.assign(new Input(), { onSubmit: answer, onEscape: answer });
-      input.setValue(action.text);
+    };
+    const answer = (text?: string): void => act(() => session.panelAnswer(text, host));
+    const press = (data: string) => {
+      const bound = BINDINGS.find((name) => keybindings.matches(data, `tui.select.${name}`));
+      // `parseKey` misses the Home and End that tmux sends.
+      const key = bound ?? (["home", "end"] as const).find((name) => matchesKey(data, name)) ?? parseKey(data) ?? "";
+      act(() => session.panelKey(key, area(tui.terminal.columns), host));
     };
 
     const panel = {

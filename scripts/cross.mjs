@@ -42,7 +42,8 @@ export function buildFor(platform) {
   const sysroot = spawnSync("rustc", ["--print", "sysroot"], { encoding: "utf8" }).stdout.trim();
   if (!existsSync(join(sysroot, "lib/rustlib", target))) {
     if (!existsSync(join(sysroot, "lib/rustlib/src"))) return undefined;
-    args.push("-Zbuild-std=std,panic_abort");
+    // Optimised for size, compiler_builtins calls into core and cannot be linked.
+    args.push("-Zbuild-std=std,panic_abort", "--config=profile.release.package.compiler_builtins.opt-level=3");
     env.RUSTC_BOOTSTRAP = "1";
   }
   return cargoLibrary(args, env, "cargo-zigbuild");

@@ -9,7 +9,8 @@ export const KEYS = {
   escape: "\x1b",
   up: "\x1b[A",
   down: "\x1b[B",
-  end: "\x1b[F",
+  end: "\x1b[4~", // as tmux sends it
+
   pageDown: "\x1b[6~",
   tab: "\t",
   ctrlO: "\x0f",

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let kind = |line: &str| if line.starts_with(r#"{"v""#) { Kind::Plan } else { Kind::Snapshot };
     let mut branch: Vec<_> = input.lines().map(|line| (kind(line), line.to_owned())).collect();
     let Restored { plan, journal, .. } = restore(&branch);
-    previous_plan(&branch, journal.era);
+    previous_plan(&branch, plan.era);
     assert_eq!(plan.open_tasks().count(), plan.overall().all.open());
     widget::draw(
         &plan,

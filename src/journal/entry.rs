@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::json::stringify;
-use crate::plan::{Change, Delta, Line, List, Patch, Plan, Task};
+use crate::plan::{Change, Delta, Line, List, Patch, Plan, Task, TaskId, blockers_only_in, id_set};
 
 pub const VERSION: u64 = 1;
 
@@ -25,7 +25,7 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub add: Vec<Phase>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub edit: Vec<Patch>,
+    pub edit: Vec<Edit>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +33,38 @@ pub struct Phase {
     #[serde(skip_serializing_if = "Line::is_empty")]
     pub name: Line,
     pub tasks: Vec<Patch>,
+}
+
+/// Blockers are stored as their difference, so that adding one costs the same however many there are.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Edit {
+    #[serde(flatten)]
+    pub patch: Patch,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub add_blocked_by: Vec<TaskId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remove_blocked_by: Vec<TaskId>,
+}
+
+impl Edit {
+    fn of(change: &Change) -> Self {
+        let (before, after) = (change.before.as_ref(), Some(&change.after));
+        Self {
+            patch: Patch { blocked_by: None, ..change.patch() },
+            add_blocked_by: blockers_only_in(after, before).collect(),
+            remove_blocked_by: blockers_only_in(before, after).collect(),
+        }
+    }
+
+    fn apply(self, task: &mut Task) {
+        self.patch.apply(task);
+        if !self.add_blocked_by.is_empty() || !self.remove_blocked_by.is_empty() {
+            let removed = id_set(self.remove_blocked_by);
+            let kept = task.blocked_by.iter().copied().filter(|id| removed.binary_search(id).is_err());
+            task.blocked_by = id_set(kept.chain(self.add_blocked_by).collect());
+        }
+    }
 }
 
 /// What rides in an entry beside the change, so that both are saved or neither.
@@ -47,13 +79,13 @@ pub struct Extras {
 }
 
 impl Entry {
-    pub fn checkpoint(era: u32, plan: &Plan) -> Self {
+    pub fn checkpoint(plan: &Plan) -> Self {
         let phase = |(phase, name): (usize, &Line)| Phase {
             name: name.clone(),
             tasks: plan.tasks(phase..=phase).map(Patch::whole).collect(),
         };
         Self {
-            era,
+            era: plan.era,
             checkpoint: true,
             next_id: Some(plan.last_id + 1),
             list: Some(plan.list).filter(|&list| list != List::default()),
@@ -62,20 +94,20 @@ impl Entry {
         }
     }
 
-    pub fn change(era: u32, plan: &Plan, delta: &Delta) -> Self {
+    pub fn change(plan: &Plan, delta: &Delta) -> Self {
         let mut added: BTreeMap<_, Vec<_>> =
             delta.new_phases.iter().map(|&phase| (phase, Vec::new())).collect();
         for task in delta.added() {
             added.entry(task.phase).or_default().push(Patch::whole(task));
         }
         Self {
-            era,
+            era: plan.era,
             list: Some(plan.list).filter(|&list| list != delta.list_before),
             add: added
                 .into_iter()
                 .map(|(phase, tasks)| Phase { name: plan.phases()[phase].clone(), tasks })
                 .collect(),
-            edit: delta.edited().map(Change::patch).collect(),
+            edit: delta.edited().map(Edit::of).collect(),
             ..Self::default()
         }
     }
@@ -103,18 +135,19 @@ impl Entry {
                 plan.put(task);
             }
         }
-        for patch in self.edit {
+        for edit in self.edit {
             // Even if the task is lost, its id must not be handed out again.
-            plan.last_id = plan.last_id.max(patch.id.get());
-            let Some(mut task) = plan.task(patch.id).cloned() else {
+            plan.last_id = plan.last_id.max(edit.patch.id.get());
+            let Some(mut task) = plan.task(edit.patch.id).cloned() else {
                 whole = false;
                 continue;
             };
-            patch.apply(&mut task);
+            edit.apply(&mut task);
             plan.put(task);
         }
         plan.last_id = plan.last_id.max(self.next_id.unwrap_or(0).saturating_sub(1));
         plan.list = self.list.unwrap_or(plan.list);
+        plan.era = self.era;
         whole
     }
 }

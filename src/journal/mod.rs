@@ -29,6 +29,8 @@ pub enum Kind {
     Result,
     /// The same, where the `details` may be another extension's whole plan.
     Snapshot,
+    /// An assistant message that did not end in an error.
+    Answer,
     Compaction,
     BranchSummary,
     Other,
@@ -59,8 +61,6 @@ impl Branch for Vec<(Kind, String)> {
 /// Where the writing of entries stands.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Journal {
-    /// Counts the times that the plan was replaced. Ids mean nothing across eras.
-    pub era: u32,
     /// The bytes of changes that may be written before the next checkpoint.
     room: usize,
 }
@@ -68,17 +68,15 @@ pub struct Journal {
 impl Journal {
     /// The entry for `delta`, which `plan` has just undergone, and the journal once that entry is saved.
     pub fn write(self, plan: &Plan, delta: &Delta, extras: Extras) -> (String, Self) {
-        let replaced = delta.replaced.is_some();
-        let era = self.era.wrapping_add(replaced.into());
-        let checkpoint = replaced || self.room == 0;
-        let entry = if checkpoint { Entry::checkpoint(era, plan) } else { Entry::change(era, plan, delta) };
+        let checkpoint = delta.replaced.is_some() || self.room == 0;
+        let entry = if checkpoint { Entry::checkpoint(plan) } else { Entry::change(plan, delta) };
         let json = entry.to_json(extras);
-        let journal = Self { era, ..self }.after(checkpoint, json.len());
+        let journal = self.after(checkpoint, json.len());
         (json, journal)
     }
 
     /// A checkpoint is paid for by as many bytes of changes, so the file grows with the changes alone.
     fn after(self, checkpoint: bool, bytes: usize) -> Self {
-        Self { room: if checkpoint { bytes.max(MIN_ROOM) } else { self.room.saturating_sub(bytes) }, ..self }
+        Self { room: if checkpoint { bytes.max(MIN_ROOM) } else { self.room.saturating_sub(bytes) } }
     }
 }

@@ -48,7 +48,8 @@ pub fn restore(branch: &dyn Branch) -> Restored {
 }
 
 /// The newest plan with tasks that was replaced on the way to the plan of `era`.
-pub fn previous_plan(branch: &dyn Branch, mut era: u32) -> Option<Plan> {
+pub fn previous_plan(branch: &dyn Branch, era: u32) -> Option<Plan> {
+    let mut passed = era;
     for index in (0..branch.count()).rev() {
         let era_here = match branch.kind(index) {
             Kind::Plan => {
@@ -57,12 +58,12 @@ pub fn previous_plan(branch: &dyn Branch, mut era: u32) -> Option<Plan> {
             Kind::Snapshot => Some(0),
             _ => None,
         };
-        if let Some(earlier) = era_here.filter(|&earlier| earlier != era) {
+        if let Some(earlier) = era_here.filter(|&earlier| earlier != era && earlier != passed) {
             let plan = restore_before(branch, index + 1).plan;
             if plan.overall().all.live() > 0 {
                 return Some(plan);
             }
-            era = earlier;
+            passed = earlier;
         }
     }
     None
@@ -73,11 +74,11 @@ fn restore_before(branch: &dyn Branch, end: usize) -> Restored {
     let (found, foreign) = gather(branch, end, &mut restored.flaws);
     let Restored { plan, journal, flaws } = &mut restored;
     for (position, Found { entry, bytes, is_base }) in found.into_iter().rev().enumerate() {
-        let follows = position > 0 && entry.era == journal.era;
+        let follows = position > 0 && entry.era == plan.era;
         if !follows {
             *plan = Plan::default();
         }
-        *journal = Journal { era: entry.era, ..*journal }.after(entry.checkpoint, bytes);
+        *journal = journal.after(entry.checkpoint, bytes);
         if !entry.replay(plan) || !(follows || is_base) {
             flaws.insert(Flaw::Damaged);
         }

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Flaw;
-use super::entry::{Entry, Phase, VERSION};
+use super::entry::{Edit, Entry, Phase, VERSION};
 use crate::plan::{Line, Patch, TaskId, id_set};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Salvage {
             next_id: self.field::<TaskId>(data, "nextId").map(TaskId::get),
             list: self.field(data, "list"),
             add: self.each(data, "add", Self::phase),
-            edit: self.each(data, "edit", |salvage, edit| Some(salvage.patch(edit, id_of(edit)?))),
+            edit: self.each(data, "edit", Self::edit),
         };
         // No entry is written without a change, and only an empty plan's checkpoint has nothing to add.
         let says_nothing = entry.add.is_empty() && entry.edit.is_empty();
@@ -44,6 +44,18 @@ impl Salvage {
         })
     }
 
+    fn edit(&mut self, edit: &Value) -> Option<Edit> {
+        Some(Edit {
+            patch: self.patch(edit, id_of(edit)?),
+            add_blocked_by: self.ids(edit, "addBlockedBy"),
+            remove_blocked_by: self.ids(edit, "removeBlockedBy"),
+        })
+    }
+
+    fn ids(&mut self, task: &Value, key: &str) -> Vec<TaskId> {
+        self.each(task, key, |_, id| read(id))
+    }
+
     pub fn patch(&mut self, task: &Value, id: TaskId) -> Patch {
         Patch {
             id,
@@ -51,7 +63,7 @@ impl Salvage {
             status: self.field(task, "status"),
             description: self.field(task, "description"),
             active_form: self.field(task, "activeForm"),
-            blocked_by: task.get("blockedBy").map(|_| id_set(self.each(task, "blockedBy", |_, id| read(id)))),
+            blocked_by: task.get("blockedBy").map(|_| id_set(self.ids(task, "blockedBy"))),
             owner: self.field(task, "owner"),
             metadata: self.field(task, "metadata"),
             list: self.field(task, "list"),

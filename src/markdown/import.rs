@@ -1,6 +1,6 @@
 //! Adds a checklist to the plan, by the same road and the same rules as a call.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Problem;
 use super::parse::{Node, parse};
@@ -16,7 +16,7 @@ pub fn import(source: &str, draft: &mut Draft) -> Result<(), Problem> {
     let refused = |node: &Node, refusal: Refusal| at(node, refusal.text(Audience::Person));
 
     let mut nodes = parse(&source)?;
-    nodes.retain(|node| node.is_heading || node.blocks.len() > 1 || !title(node).trim().is_empty());
+    nodes.retain(|node| node.is_heading || node.blocks.len() > 1 || !node.title().is_empty());
     // Ids are handed out in order, so each item's is known before it is added.
     let ids = (draft.last_id + 1..).map_while(TaskId::new);
     let items: BTreeMap<_, _> = ids.zip(nodes.iter().filter(|node| !node.is_heading)).collect();
@@ -31,15 +31,15 @@ pub fn import(source: &str, draft: &mut Draft) -> Result<(), Problem> {
 
     let mut groups = vec![Group { phase: Some(Line::default()), tasks: Vec::new() }];
     let mut keep_empty = false;
-    for node in &nodes {
+    for (node, name) in nodes.iter().zip(names(&nodes)) {
         if node.is_heading {
             groups.pop_if(|group| group.tasks.is_empty() && !keep_empty);
-            let name = bounded_line(title(node))
+            let name = bounded_line(&name)
                 .map_err(|fault| refused(node, Refusal::from(fault).within("The heading")))?;
             groups.push(Group { phase: Some(name), tasks: Vec::new() });
             keep_empty = node.tag.is_some();
         } else if let Some(group) = groups.last_mut() {
-            group.tasks.push(task(node, &tagged).map_err(|reason| at(node, reason))?);
+            group.tasks.push(task(node, &name, &tagged).map_err(|reason| at(node, reason))?);
         }
     }
     groups.pop_if(|group| group.tasks.is_empty() && !keep_empty);
@@ -50,6 +50,7 @@ pub fn import(source: &str, draft: &mut Draft) -> Result<(), Problem> {
         });
     }
 
+    // The rules are checked here as well, while the line of each task is known.
     let outcome = lower(Write { groups, ..Write::default() }, draft).and_then(|()| {
         let delta = draft.settle();
         Ok(draft.check(&delta)?)
@@ -64,16 +65,28 @@ pub fn import(source: &str, draft: &mut Draft) -> Result<(), Problem> {
     })
 }
 
-/// The first paragraph, without its box.
-fn title(node: &Node) -> &str {
-    let text = node.blocks.first().map_or("", String::as_str);
-    text.split_once(']').filter(|_| node.has_box).map_or(text, |(_, rest)| rest)
+/// Each node's title. Where namesakes differ only in what they are nested in, that is put in front.
+fn names(nodes: &[Node]) -> Vec<String> {
+    let mut section = 0;
+    let mut key = |(position, node): (usize, &'_ Node)| {
+        section = if node.is_heading { position + 1 } else { section };
+        ((!node.is_heading).then_some(section), node.title().to_owned())
+    };
+    let keys: Vec<_> = nodes.iter().enumerate().map(&mut key).collect();
+    let mut parents: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for (key, node) in keys.iter().zip(nodes) {
+        parents.entry(key).or_default().insert(&node.parent);
+    }
+    let name = |(key, node): (_, &Node)| match parents[&key].len() {
+        2.. if !node.parent.is_empty() => format!("{}: {}", node.parent, node.title()),
+        _ => node.title().to_owned(),
+    };
+    keys.iter().zip(nodes).map(name).collect()
 }
 
-fn task(node: &Node, tagged: &BTreeMap<TaskId, TaskId>) -> Result<NewTask, String> {
+fn task(node: &Node, name: &str, tagged: &BTreeMap<TaskId, TaskId>) -> Result<NewTask, String> {
     let over = |what: &'static str| move |fault| Refusal::from(fault).within(what).text(Audience::Person);
-    let subject =
-        bounded_line(title(node)).map_err(over("The item"))?.non_empty().ok_or("The item has no text.")?;
+    let subject = bounded_line(name).map_err(over("The item"))?.non_empty().ok_or("The item has no text.")?;
     let later: Vec<_> = node.blocks.iter().skip(1).map(|block| block.trim_end()).collect();
     let mut values = Values {
         status: Some(node.status).filter(|&status| status != Status::Pending),

@@ -12,13 +12,15 @@ pub use import::import;
 use crate::plan::{Line, Metadata, Status, TaskId};
 
 /// What stands between the brackets of an item. An export writes the first that fits.
-const BOXES: [(&str, Status); 8] = [
+const BOXES: [(&str, Status); 10] = [
     (" ", Status::Pending),
     ("x", Status::Completed),
     ("/", Status::InProgress),
     ("?", Status::Waiting),
     ("-", Status::Cancelled),
     ("X", Status::Completed),
+    ("~", Status::InProgress),
+    (">", Status::InProgress),
     ("✓", Status::Completed),
     ("", Status::Pending),
 ];

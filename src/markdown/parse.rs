@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag as Block, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag as Block, TagEnd};
 
 use super::{BOXES, Problem, TAG_END, TAG_START, Tag};
 use crate::files::line_at;
 use crate::plan::{MAX_TASKS, Status, Violation};
 use crate::refusal::Refusal;
-use crate::reply::Audience;
+use crate::reply::{Audience, clip};
 
 /// A heading or a list item.
 #[derive(Default)]
@@ -20,6 +20,16 @@ pub struct Node {
     /// The first paragraph, then each later block.
     pub blocks: Vec<String>,
     pub tag: Option<Tag>,
+    /// The title of the item that it is nested in, or of the heading that it is under.
+    pub parent: String,
+}
+
+impl Node {
+    /// The first paragraph, without its box.
+    pub fn title(&self) -> &str {
+        let text = self.blocks.first().map_or("", String::as_str);
+        text.split_once(']').filter(|_| self.has_box).map_or(text, |(_, rest)| rest).trim()
+    }
 }
 
 #[derive(Default)]
@@ -29,6 +39,8 @@ struct Reader<'a> {
     items: usize,
     /// The nodes that the parser is inside, the innermost last.
     open: Vec<usize>,
+    /// The headings that are in force, with their titles.
+    outline: Vec<(HeadingLevel, String)>,
     /// What to write when each open emphasis or link ends.
     closers: Vec<String>,
     /// Whether the next text begins a block, and whether it begins a line.
@@ -68,9 +80,16 @@ impl Reader<'_> {
     fn read(&mut self, event: Event, range: Range<usize>) -> Result<(), Problem> {
         let written = &self.source[range.clone()];
         match event {
-            Event::Start(Block::Heading { .. }) if self.open.is_empty() => self.begin(true, range.start)?,
+            Event::Start(Block::Heading { level, .. }) if self.open.is_empty() => {
+                self.outline.retain(|(outer, _)| *outer < level);
+                self.begin(true, range.start)?;
+            }
             Event::Start(Block::Item) => self.begin(false, range.start)?,
-            Event::End(TagEnd::Heading(_)) if self.node().is_some_and(|node| node.is_heading) => self.end(),
+            Event::End(TagEnd::Heading(level)) if self.node().is_some_and(|node| node.is_heading) => {
+                let title = self.open_title();
+                self.outline.push((level, title));
+                self.end();
+            }
             Event::End(TagEnd::Item) => self.end(),
             Event::Start(Block::Paragraph | Block::Heading { .. }) => {
                 (self.new_block, self.new_line) = (true, true)
@@ -135,8 +154,12 @@ impl Reader<'_> {
         }
         // A heading with nothing under it was prose.
         self.nodes.pop_if(|last| is_heading && last.is_heading && last.tag.is_none());
+        let parent = match self.outline.last() {
+            Some((_, title)) if is_heading => title.clone(),
+            _ => self.open_title(),
+        };
         self.open.push(self.nodes.len());
-        self.nodes.push(Node { is_heading, offset, ..Node::default() });
+        self.nodes.push(Node { is_heading, offset, parent, ..Node::default() });
         (self.new_block, self.new_line) = (true, true);
         Ok(())
     }
@@ -148,6 +171,10 @@ impl Reader<'_> {
 
     fn node(&mut self) -> Option<&mut Node> {
         self.open.last().map(|&index| &mut self.nodes[index])
+    }
+
+    fn open_title(&mut self) -> String {
+        self.node().map(|node| clip(node.title(), 100).into()).unwrap_or_default()
     }
 
     fn inline(&mut self, text: &str, offset: usize) -> Result<(), Problem> {

@@ -24,6 +24,7 @@ impl Branch for BranchReader<'_> {
             Ok(Some("note")) => Kind::Note,
             Ok(Some("result")) => Kind::Result,
             Ok(Some("snapshot")) => Kind::Snapshot,
+            Ok(Some("answer")) => Kind::Answer,
             Ok(Some("compaction")) => Kind::Compaction,
             Ok(Some("branch_summary")) => Kind::BranchSummary,
             Ok(_) => Kind::Other,

@@ -70,6 +70,14 @@ pub struct CommandContext {
     pub confirmed: bool,
 }
 
+#[napi(object, object_to_js = false)]
+pub struct ModelRequest {
+    pub after: f64,
+    pub summary: f64,
+    pub used_tools: bool,
+    pub tool_is_active: bool,
+}
+
 #[napi]
 #[derive(Default)]
 pub struct SessionHandle(RefCell<Session>);
@@ -114,13 +122,11 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
-    pub fn notes(&self, after: f64, used_tools: bool, tool_is_active: bool, host: PiHost) -> Result<String> {
-        Ok(stringify(&self.session()?.notes_for(&Turn { after, used_tools, tool_is_active }, &host)))
-    }
-
-    #[napi(catch_unwind)]
-    pub fn compacted(&self) -> Result<()> {
-        self.session().map(|mut session| session.compacted())
+    pub fn begin_request(&self, request: ModelRequest, host: PiHost) -> Result<String> {
+        let ModelRequest { after, summary, used_tools, tool_is_active } = request;
+        Ok(stringify(
+            &self.session()?.begin_request(&Turn { after, summary, used_tools, tool_is_active }, &host),
+        ))
     }
 
     #[napi(catch_unwind)]
@@ -189,7 +195,7 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
-    pub fn panel_answer(&self, text: Option<String>, host: PiHost) -> Result<()> {
-        self.session().map(|mut session| session.panel_answer(text.as_deref(), &host))
+    pub fn panel_answer(&self, text: Option<String>, host: PiHost) -> Result<String> {
+        Ok(stringify(&self.session()?.panel_answer(text.as_deref(), &host)))
     }
 }

@@ -88,8 +88,14 @@ impl<'a> Draft<'a> {
         Self { plan, origin: Some(origin), replaced: None, touched: BTreeMap::new(), may_finish }
     }
 
-    /// Swaps in another plan. It must be the draft's first step.
-    pub fn replace(&mut self, plan: Plan) {
+    /// Swaps in another plan, which begins a new era. It must be the draft's first step.
+    pub fn replace(&mut self, mut plan: Plan) {
+        plan.era = self.era.wrapping_add(1);
+        self.reinstate(plan);
+    }
+
+    /// Takes a replacement back: the plan goes on in its own era.
+    pub fn reinstate(&mut self, plan: Plan) {
         debug_assert!(self.replaced.is_none() && self.touched.is_empty());
         self.replaced = Some(Rc::new(mem::replace(self.plan, plan)));
         self.may_finish = false;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::{PhaseId, Status, Task, TaskId, fold};
+use super::{PhaseId, Status, Task, TaskId, blockers_only_in, fold};
 
 /// How many tasks have each status. Tombstones are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,10 +66,12 @@ pub(super) struct Index {
     pub order: BTreeSet<(PhaseId, TaskId)>,
     /// Live tasks by list, status and phase.
     pub by_status: BTreeSet<(u32, Status, PhaseId, TaskId)>,
-    /// Live tasks by folded subject, phase and exact subject.
-    pub by_name: BTreeSet<(u64, PhaseId, u64, TaskId)>,
+    /// Live tasks by folded subject, exact subject and phase.
+    pub by_name: BTreeSet<(u64, u64, PhaseId, TaskId)>,
     /// Each blocker, then a task that waits on it.
     pub dependants: BTreeSet<(TaskId, TaskId)>,
+    /// The dependencies on a later task. Without one there can be no cycle.
+    pub forward_edges: usize,
     pub whole: Progress,
     pub lists: BTreeMap<u32, Progress>,
 }
@@ -80,23 +82,23 @@ impl Index {
         let same = |part: fn(&Task, &Task) -> bool| before.zip(after).is_some_and(|(a, b)| part(a, b));
         let same_place = same(|a, b| a.phase == b.phase);
         let same_name = same_place && same(|a, b| a.subject == b.subject && a.is_live() == b.is_live());
-        let same_blockers = same(|a, b| a.blocked_by == b.blocked_by);
 
-        for (task, present) in [(before, false), (after, true)] {
+        for (task, other, present) in [(before, after, false), (after, before, true)] {
             let Some(task) = task else { continue };
             if !same_place {
                 mark(&mut self.order, (task.phase, task.id), present);
             }
-            if !same_blockers {
-                for &blocker in task.blocked_by.iter() {
-                    mark(&mut self.dependants, (blocker, task.id), present);
-                }
+            for blocker in blockers_only_in(Some(task), other) {
+                mark(&mut self.dependants, (blocker, task.id), present);
+                let forward = usize::from(blocker >= task.id);
+                self.forward_edges =
+                    if present { self.forward_edges + forward } else { self.forward_edges - forward };
             }
             if !task.is_live() {
                 continue;
             }
             if !same_name {
-                let key = (hash(&fold(&task.subject)), task.phase, hash(&task.subject), task.id);
+                let key = (hash(&fold(&task.subject)), hash(&task.subject), task.phase, task.id);
                 mark(&mut self.by_name, key, present);
             }
             mark(&mut self.by_status, (task.list, task.status, task.phase, task.id), present);

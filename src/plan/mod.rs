@@ -15,7 +15,7 @@ pub use draft::{Change, Delta, Draft};
 use index::{Index, hash};
 pub use index::{Progress, Tally};
 pub use rules::{MAX_TASKS, Violation};
-pub use task::{Mention, Metadata, Patch, PhaseId, Status, Task, TaskId, id_set};
+pub use task::{Mention, Metadata, Patch, PhaseId, Status, Task, TaskId, blockers_only_in, id_set};
 pub use text::{Line, Text, fold};
 
 /// For the look-ups that take a range of phases.
@@ -38,6 +38,8 @@ pub struct Plan {
     /// The highest id handed out, which may be above every task's.
     pub last_id: u64,
     pub list: List,
+    /// Goes up when the plan is replaced. Ids mean nothing across eras.
+    pub era: u32,
 }
 
 impl PartialEq for Plan {
@@ -126,7 +128,13 @@ impl Plan {
         let first = |status| self.listed(status, ANY_PHASE).next().map(|task| task.phase);
         first(Status::InProgress)
             .or_else(|| Status::OPEN.into_iter().filter_map(first).min())
+            .or_else(|| (0..self.phases.len()).rfind(|&phase| !self.is_emptied(phase)))
             .or(self.phases.len().checked_sub(1))
+    }
+
+    /// Whether all the tasks of a phase have been deleted, which is how an import is taken back.
+    fn is_emptied(&self, phase: PhaseId) -> bool {
+        self.overall().phase(phase).live() == 0 && self.tasks(phase..=phase).next().is_some()
     }
 
     /// The counts of the current list.
@@ -155,16 +163,17 @@ impl Plan {
     }
 
     /// The live tasks whose subject is `name` once both are folded.
-    pub fn named_like(&self, name: &str, phases: RangeInclusive<PhaseId>) -> impl Iterator<Item = &Task> {
+    pub fn named_like(&self, name: &str) -> impl Iterator<Item = &Task> {
         let folded = hash(&fold(name));
-        let keys = (folded, *phases.start(), 0, TaskId::MIN)..=(folded, *phases.end(), u64::MAX, TaskId::MAX);
+        let keys = (folded, 0, 0, TaskId::MIN)..=(folded, u64::MAX, PhaseId::MAX, TaskId::MAX);
         self.index.by_name.range(keys).map(|(.., id)| &self.tasks[id])
     }
 
-    /// The live tasks of one phase whose subject is exactly `name`.
-    pub fn named(&self, name: &str, phase: PhaseId) -> impl Iterator<Item = &Task> {
+    /// The live tasks whose subject is exactly `name`.
+    pub fn named(&self, name: &str, phases: RangeInclusive<PhaseId>) -> impl Iterator<Item = &Task> {
         let (folded, exact) = (hash(&fold(name)), hash(name));
-        let keys = (folded, phase, exact, TaskId::MIN)..=(folded, phase, exact, TaskId::MAX);
+        let keys =
+            (folded, exact, *phases.start(), TaskId::MIN)..=(folded, exact, *phases.end(), TaskId::MAX);
         self.index.by_name.range(keys).map(|(.., id)| &self.tasks[id])
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{ANY_PHASE, Change, Delta, Mention, Plan, Status, Task, TaskId};
+use super::{ANY_PHASE, Change, Delta, Mention, Plan, Status, Task, TaskId, blockers_only_in};
 
 /// The most live tasks, and the most phases, in a plan.
 pub const MAX_TASKS: usize = 10_000;
@@ -68,10 +68,13 @@ impl Plan {
         if self.phases[task.phase].is_empty() {
             return Ok(());
         }
-        self.named(&task.subject, task.phase).find(|other| other.id != task.id).map_or(Ok(()), |other| {
-            let in_one_call = delta.added().any(|added| added.id == other.id);
-            Err(Violation::Duplicate { task: task.id, existing: self.mention(other), in_one_call })
-        })
+        self.named(&task.subject, task.phase..=task.phase).find(|other| other.id != task.id).map_or(
+            Ok(()),
+            |other| {
+                let in_one_call = delta.added().any(|added| added.id == other.id);
+                Err(Violation::Duplicate { task: task.id, existing: self.mention(other), in_one_call })
+            },
+        )
     }
 
     fn check_one_active_phase(&self, delta: &Delta) -> Result<(), Violation> {
@@ -90,19 +93,21 @@ impl Plan {
     fn check_dependencies(&self, delta: &Delta) -> Result<(), Violation> {
         let mut new_edges = BTreeSet::new();
         for Change { before, after } in &delta.changes {
-            let old = before.as_ref().map_or(&[][..], |before| &before.blocked_by);
-            let new = after.blocked_by.iter().filter(|id| old.binary_search(id).is_err());
-            for blocker in new.filter_map(|&id| self.task(id)) {
+            for blocker in blockers_only_in(Some(after), before.as_ref()).filter_map(|id| self.task(id)) {
                 if blocker.id == after.id {
                     return Err(Violation::BlocksItself(self.mention(after)));
                 }
                 if !blocker.is_live() {
                     return Err(Violation::DeletedBlocker(self.mention(blocker)));
                 }
-                // An edge lies on a cycle only if something leads both into it and out of it.
-                if !blocker.blocked_by.is_empty() && self.waiting_on(after.id).next().is_some() {
-                    new_edges.insert((after.id, blocker.id));
-                }
+            }
+            // A task that is brought back brings all its edges with it.
+            let known = before.as_ref().filter(|before| before.is_live());
+            // An edge lies on a cycle only if something leads both into it and out of it.
+            let leads_on = |&id: &TaskId| self.task(id).is_some_and(|blocker| !blocker.blocked_by.is_empty());
+            if after.is_live() && self.index.forward_edges > 0 && self.waiting_on(after.id).next().is_some() {
+                new_edges
+                    .extend(blockers_only_in(Some(after), known).filter(leads_on).map(|id| (after.id, id)));
             }
         }
         match self.cycle_through(&new_edges) {

@@ -177,6 +177,13 @@ pub fn id_set(mut ids: Vec<TaskId>) -> Rc<[TaskId]> {
     ids.into()
 }
 
+/// The blockers that one version of a task has and the other lacks.
+pub fn blockers_only_in<'a>(this: Option<&'a Task>, other: Option<&'a Task>) -> impl Iterator<Item = TaskId> {
+    let [this, other] = [this, other].map(|task| task.map_or(&[][..], |task| &task.blocked_by));
+    let differing = if this == other { &[][..] } else { this };
+    differing.iter().copied().filter(|id| other.binary_search(id).is_err())
+}
+
 macro_rules! patch {
     ($($field:ident: $type:ty),*) => {
         /// New values for some fields of a task.

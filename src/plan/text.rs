@@ -83,6 +83,8 @@ fn clean_text(raw: &str) -> Cow<'_, str> {
 /// Takes a piece with no tab or break: the stripper drops tabs, and an unclosed escape would swallow later lines.
 fn printable(piece: &str) -> Cow<'_, str> {
     if piece.contains(is_unsafe) {
+        // The stripper knows these only in their two-character forms.
+        let piece = piece.replace('\u{9b}', "\x1b[").replace('\u{9d}', "\x1b]").replace('\u{9c}', "\x1b\\");
         strip_ansi_escapes::strip_str(piece).replace(is_unsafe, "").into()
     } else {
         piece.into()
@@ -127,7 +129,7 @@ mod tests {
             ("Trim\x1b[35m hedge\r\nthen\trake\u{202e}", "Trim hedge then rake"),
             ("\x1b]8;;http://example.com\x07link\x1b]8;;\x07", "link"),
             ("a\x1b]0;unclosed\nb", "a b"),
-            ("a\u{0}\u{7f}\u{9b}b\u{2028}c", "ab c"),
+            ("a\u{0}\u{7f}\u{9b}31mb\u{2028}c", "ab c"),
             ("👩‍🌾 می‌خواهم বাংলা", "👩‍🌾 می‌خواهم বাংলা"),
         ] {
             assert_eq!(&*Line::new(raw), clean);

@@ -24,15 +24,20 @@ pub fn changed(plan: &Plan, delta: &Delta) -> String {
     added(plan, delta, &mut lines);
     lines.extend(edits(delta, MAX_NAMED, &|task| short(plan, task)));
 
-    let forced =
-        |change: &&Change| matches!(change.new_status(), Some(Status::InProgress | Status::Completed));
-    let forced = delta.changes.iter().filter(forced).map(|change| &change.after);
-    for task in forced.filter(|task| plan.holding(task).next().is_some()).take(MAX_NAMED) {
-        let blockers = listing(plan.holding(task), 3, |blocker| short(plan, blocker));
-        lines.push(format!("{} is still blocked by {blockers}", task.id));
-    }
+    lines.extend(still_blocked(plan, delta));
     lines.extend(delta.finished.then(|| finished(plan)));
     lines.join("\n")
+}
+
+/// A line for each task that was started or completed while a blocker holds.
+pub fn still_blocked<'a>(plan: &'a Plan, delta: &'a Delta) -> impl Iterator<Item = String> {
+    let forced =
+        |change: &&Change| matches!(change.new_status(), Some(Status::InProgress | Status::Completed));
+    let line = |change: &Change| {
+        let blockers = listing(plan.holding(&change.after), 3, |blocker| short(plan, blocker));
+        (!blockers.is_empty()).then(|| format!("{} is still blocked by {blockers}", change.after.id))
+    };
+    delta.changes.iter().filter(forced).filter_map(line).take(MAX_NAMED)
 }
 
 /// The same change in sentences, with each task called what `name` calls it.
@@ -40,7 +45,7 @@ pub fn summary(plan: &Plan, delta: &Delta, max: usize, name: &dyn Fn(&Task) -> S
     let mut lines = Vec::new();
     match (&delta.replaced, plan.overall().all.live()) {
         (Some(_), 0) => lines.push("Cleared the plan".into()),
-        (Some(_), live) => lines.push(format!("Brought back an earlier plan of {}", count(live, "task"))),
+        (Some(_), live) => lines.push(format!("Replaced the plan with one of {}", count(live, "task"))),
         _ if delta.added().next().is_some() => {
             lines.push(format!("Added {}", listing(delta.added(), max, name)))
         }

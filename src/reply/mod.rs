@@ -8,7 +8,7 @@ pub mod notes;
 mod read;
 mod refusal;
 
-pub use change::{changed, summary};
+pub use change::{changed, still_blocked, summary};
 pub use data::{Data, PlanData, output_schema};
 pub use guidance::{DESCRIPTION, GUIDELINES, SNIPPET};
 pub use names::{clip, count, listing};

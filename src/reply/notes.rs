@@ -108,27 +108,32 @@ fn take_within(left: &mut usize, lines: impl Iterator<Item = String>) -> Vec<Str
     lines.take_while(|line| left.checked_sub(tokens(line) + 1).map(|rest| *left = rest).is_some()).collect()
 }
 
-/// `text` as a JSON string, cut to about `max` tokens.
+/// `text` as a JSON string of about `max` tokens. The middle goes, since subjects that start alike differ at the end.
 fn quote(text: &str, max: usize) -> String {
-    let mut spent = 0;
-    let over = text.char_indices().find(|&(_, c)| {
-        spent += weight(c) * if matches!(c, '"' | '\\' | '\n' | '\t') { 2 } else { 1 };
-        spent > max * WHOLE
-    });
-    over.map_or_else(|| stringify(&text), |(end, _)| stringify(&format!("{}…", &text[..end])))
-}
-
-/// An estimate that errs high in every script, since the model's tokenizer is unknown.
-fn tokens(text: &str) -> usize {
-    text.chars().map(weight).sum::<usize>().div_ceil(WHOLE)
-}
-
-const WHOLE: usize = 5;
-
-/// No tokenizer spends more than one token on a byte, and random lower-case letters take under 0.6 each.
-fn weight(c: char) -> usize {
-    match c {
-        'a'..='z' | ' ' => 3,
-        _ => c.len_utf8() * WHOLE,
+    let whole = stringify(&text);
+    let size = tokens(&whole);
+    if size <= max + 2 {
+        return whole;
     }
+    let chars: Vec<_> = text.chars().collect();
+    let cut = |kept: usize| {
+        let (start, end) = (&chars[..kept - kept / 3], &chars[chars.len() - kept / 3..]);
+        stringify(&start.iter().chain(&['…']).chain(end).collect::<String>())
+    };
+    // The first guess is too long only where the ends cost more than the middle.
+    let guesses = std::iter::successors(Some(chars.len() * max / size), |kept| Some(kept * 3 / 4));
+    guesses.map(cut).find(|quoted| tokens(quoted) <= max + 5).unwrap_or_default()
+}
+
+/// An estimate that errs high in every script, since the model's tokenizer is unknown. No tokenizer spends more
+/// than a token on a byte, and lower-case letters cost less the more they look like words.
+fn tokens(text: &str) -> usize {
+    let is_consonant = |byte: u8| byte.is_ascii_lowercase() && !b"aeiou".contains(&byte);
+    let hundredths = |(before, byte): (u8, u8)| match byte {
+        _ if is_consonant(before) && is_consonant(byte) => 70,
+        b'a'..=b'z' => 38,
+        b' ' => 62,
+        _ => 100,
+    };
+    [b' '].into_iter().chain(text.bytes()).zip(text.bytes()).map(hundredths).sum::<usize>().div_ceil(100)
 }

@@ -39,7 +39,15 @@ pub fn view(plan: &Plan, filter: &Filter) -> Result<Page, Refusal> {
     let mut text = match (plan.overall().all, rows.len()) {
         (all, 0) if all.live() == 0 => "No tasks.".to_owned(),
         (all, 0) => format!("No task matches. The plan has {}.", count(all.live(), "task")),
-        (all, _) => format!("{}/{} done", all.done(), all.total()),
+        (all, _) => {
+            let list = plan.progress().all;
+            format!(
+                "{}/{} done{}",
+                list.done(),
+                list.total(),
+                if list == all { "" } else { " in the current list" }
+            )
+        }
     };
     for run in rows.chunk_by(|(a, _), (b, _)| a.phase == b.phase) {
         text.push_str(&heading(plan, run[0].0.phase));

@@ -130,14 +130,18 @@ fn malformed(at: &str, fault: &Fault) -> String {
              waiting (stuck), cancelled (failed or given up) or deleted."
         ),
         Fault::NoAction => format!("action is missing. Use {ACTIONS}."),
+        Fault::Needs(Action::Update) => format!(
+            "update needs {}. An empty value changes nothing, so unblock with removeBlockedBy. A task cannot change phase.",
+            usage(Action::Update)
+        ),
         Fault::Needs(action) => format!("{} needs {}.", action.name(), usage(*action)),
         Fault::Lacks(what) => format!("{place} needs {what}."),
         Fault::Unused(Some(action)) => {
             format!("{} has no use for {place}. It takes {}.", action.name(), usage(*action))
         }
         Fault::Unused(None) => format!(
-            "{place} has no use there. A phase has name and tasks; a task has subject, status, description, \
-             activeForm and blockedBy."
+            "{place} has no use there. phases is a list of {{name, tasks}}. A task or a transition takes status, \
+             description, blockedBy and activeForm (what is being done, or waited for)."
         ),
         Fault::GivenTwice => format!("{place} is given twice, with different values."),
         Fault::OverLimit { limit, unit: "bytes" } => {

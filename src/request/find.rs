@@ -26,18 +26,20 @@ pub fn find_task<'a>(plan: &'a Plan, target: &Target) -> Result<&'a Task, Refusa
 }
 
 fn find_by_name<'a>(plan: &'a Plan, name: &Line, phase: Option<PhaseId>) -> Result<&'a Task, Refusal> {
-    let mut matches: Vec<_> = plan.named_like(name, phase.map_or(ANY_PHASE, |phase| phase..=phase)).collect();
-    if matches.iter().any(|task| task.subject == *name) {
-        matches.retain(|task| task.subject == *name);
+    let phases = phase.map_or(ANY_PHASE, |phase| phase..=phase);
+    let mut matches: Vec<_> = plan.named(name, phases.clone()).collect();
+    if matches.is_empty() {
+        matches.extend(plan.named_like(name).filter(|task| phases.contains(&task.phase)));
     }
     match matches[..] {
         [task] => Ok(task),
-        // Models put ids where names go.
+        // Models put ids where names go. A bare number may have been a name, so it is only offered.
         [] => match super::parse_id(name).and_then(|id| plan.task(id)) {
-            Some(task) if phase.is_none_or(|phase| phase == task.phase) => Ok(task),
-            _ => {
+            Some(task) if name.starts_with('#') && phases.contains(&task.phase) => Ok(task),
+            numbered => {
+                let near = numbered.map_or_else(|| near_name(plan, name), |task| vec![plan.mention(task)]);
                 let phase = phase.map(|phase| plan.phases()[phase].clone()).unwrap_or_default();
-                Err(Refusal::UnknownName { name: name.clone(), phase, near: near_name(plan, name) })
+                Err(Refusal::UnknownName { name: name.clone(), phase, near })
             }
         },
         _ => {

@@ -10,6 +10,15 @@ use crate::refusal::{Fault, Refusal};
 
 const NEW_TASKS: &[Key] = &[Key::Phases, Key::Tasks];
 const BATCH: &[Key] = &[Key::Transitions, Key::Start, Key::Done];
+const VALUES: &[Key] = &[
+    Key::Description,
+    Key::ActiveForm,
+    Key::BlockedBy,
+    Key::AddBlockedBy,
+    Key::RemoveBlockedBy,
+    Key::Owner,
+    Key::Metadata,
+];
 const NAME: &[Key] = &[Key::Task, Key::Subject];
 
 /// Reads a call from its JSON. The plan plays no part in this.
@@ -24,6 +33,12 @@ pub fn read(json: &str) -> Result<(Action, Request), Refusal> {
             let verb = fields.take(Key::Action)?;
             let Verb(action, status) = verb.map_or_else(|| infer(&fields), Ok)?;
             let mut request = interpret(action, status, &mut fields)?;
+            if request.is_none() {
+                // These were not reached, so what is wrong is what the call lacks.
+                fields.ignore(&[Key::Status, Key::Phase]);
+                fields.ignore(VALUES);
+                fields.ignore(BATCH);
+            }
             fields.finish(Some(action))?;
             if let (None, Some(Request::Write(write @ Write { mode: Mode::Replace, .. }))) =
                 (verb, &mut request)
@@ -37,9 +52,7 @@ pub fn read(json: &str) -> Result<(Action, Request), Refusal> {
 
 /// The only action that fits the fields.
 fn infer(fields: &Fields) -> Result<Verb, Fault> {
-    let changes =
-        [Key::Description, Key::ActiveForm, Key::BlockedBy, Key::AddBlockedBy, Key::RemoveBlockedBy];
-    let changes = fields.has(&changes) || fields.has(&[Key::Status, Key::Subject, Key::Owner, Key::Metadata]);
+    let changes = fields.has(VALUES) || fields.has(&[Key::Status, Key::Subject]);
     let action = if fields.has(NEW_TASKS) || fields.has(&[Key::Todos]) {
         Action::Set
     } else if fields.has(BATCH) || (fields.has(&[Key::Task]) && fields.has(&[Key::Status])) {
@@ -91,12 +104,16 @@ fn interpret(
 }
 
 fn filter(fields: &mut Fields) -> Result<Filter, Refusal> {
-    if fields.peek(Key::Status).all(|raw| raw.json().eq_ignore_ascii_case("\"all\"")) {
+    let says = |word: &str| {
+        fields.peek(Key::Status).any(|raw| raw.json().trim_matches('"').eq_ignore_ascii_case(word))
+    };
+    let group = says("all").then(Vec::new).or(says("open").then(|| Status::OPEN.into()));
+    if group.is_some() {
         fields.ignore(&[Key::Status]);
     }
     Ok(Filter {
         phase: fields.take(Key::Phase)?,
-        statuses: fields.list(Key::Status)?,
+        statuses: group.map_or_else(|| fields.list(Key::Status), Ok)?,
         include_deleted: fields.take(Key::IncludeDeleted)?.unwrap_or(false),
         offset: fields.take(Key::Offset)?.unwrap_or(0),
     })
@@ -120,7 +137,7 @@ fn add(action: Action, fields: &mut Fields) -> Result<Option<Write>, Refusal> {
         _ => !fields.has(NEW_TASKS) && !fields.has(&[Key::Todos]),
     };
     if single {
-        let Some(task) = new_task(fields)? else { return Ok(None) };
+        let Some(task) = new_task(fields, NAME)? else { return Ok(None) };
         return Ok(Some(Write::create(fields.take(Key::Phase)?, task)));
     }
     let groups = groups(fields, (action == Action::Add).then(Line::default))?;
@@ -144,7 +161,16 @@ fn batch(fields: &mut Fields, key: Key) -> Result<Write, Refusal> {
     for (key, status) in [(Key::Done, Status::Completed), (Key::Start, Status::InProgress)] {
         edits.extend(targets(fields, key)?.into_iter().map(|target| Edit::status(target, status)));
     }
-    Ok(Write { working_on: fields.take_any(&[Key::WorkingOn, Key::ActiveForm])?, ..Write::edits(edits) })
+    let shows_label =
+        |edit: &&mut Edit| matches!(edit.values.status, Some(Status::InProgress | Status::Waiting));
+    let mut labelled =
+        edits.iter_mut().filter(shows_label).filter(|edit| edit.values.active_form.is_none()).peekable();
+    // With no task to go on, the label is left over and refused.
+    if labelled.peek().is_some() {
+        let label = fields.take(Key::ActiveForm)?;
+        labelled.for_each(|edit| edit.values.active_form.clone_from(&label));
+    }
+    Ok(Write { working_on: fields.take(Key::WorkingOn)?, ..Write::edits(edits) })
 }
 
 /// `transition` and `update` each take the other's fields when their own are missing.

@@ -1,12 +1,12 @@
 //! Carries a [`Write`] out on a draft. The rules are checked afterwards, on the plan that it leaves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::find::{existing_phase, find_task};
 use super::merge::Merge;
 use super::offer::offer;
 use super::{Edit, Group, Mode, Target, Values, Write};
-use crate::plan::{Draft, Line, Mention, PhaseId, Plan, Status, TaskId, id_set};
+use crate::plan::{ANY_PHASE, Draft, Line, Mention, PhaseId, Plan, Status, TaskId, id_set};
 use crate::refusal::Refusal;
 
 /// Values, with the task that they turned out to be for.
@@ -20,24 +20,22 @@ pub fn lower(write: Write, draft: &mut Draft) -> Result<(), Refusal> {
         _ => {}
     }
 
-    let mut merge = (mode == Mode::Merge).then(|| Merge::new(draft));
+    let mut merge = (mode == Mode::Merge).then(|| Merge::new(draft, &groups));
     let mut resolved = Vec::new();
     for group in groups {
         add_group(group, merge.as_mut(), &mut resolved, draft)?;
     }
-    resolved.extend(resolve(edits, mode, draft)?);
+    resolve(edits, mode, &mut resolved, draft)?;
 
     let reopened = (mode == Mode::Update).then(|| first_reopened(&resolved, draft)).flatten();
-    let started: Vec<_> =
-        resolved.iter().filter(|edit| starts_unlabelled(&edit.1)).map(|edit| edit.0).collect();
+    if let Some(label) = working_on {
+        label_what_starts(&label, &mut resolved, draft);
+    }
     // Every name is looked up before any task changes, so the order of the edits does not matter.
     let blockers =
         resolved.iter().map(|(_, values)| Blockers::find(values, draft)).collect::<Result<Vec<_>, _>>()?;
     for ((id, values), blockers) in resolved.into_iter().zip(blockers) {
         edit(id, values, blockers, draft)?;
-    }
-    if let Some(label) = working_on {
-        relabel(started, &label, draft)?;
     }
 
     // The draft now holds what the caller wanted, so it can be offered back as a call that works.
@@ -74,9 +72,12 @@ fn phase_for(name: Option<Line>, draft: &mut Draft) -> Result<PhaseId, Refusal> 
     existing.map_or_else(|| Ok(draft.ensure_phase(&name.unwrap_or_default())?), Ok)
 }
 
-fn resolve(edits: Vec<Edit>, mode: Mode, plan: &Plan) -> Result<Vec<Resolved>, Refusal> {
+fn resolve(edits: Vec<Edit>, mode: Mode, resolved: &mut Vec<Resolved>, plan: &Plan) -> Result<(), Refusal> {
+    let first_status =
+        |(id, values): &Resolved| Some((*id, values.status.filter(|&status| status != Status::Pending)?));
+    let first_statuses: BTreeMap<_, _> = resolved.iter().filter_map(first_status).collect();
     let mut seen = BTreeSet::new();
-    let resolve = |Edit { mut target, mut values }: Edit| {
+    for Edit { mut target, mut values } in edits {
         // Only `update` with an id renames. Elsewhere a subject says which task is meant.
         if (mode != Mode::Update || target.id.is_none())
             && let Some(subject) = values.subject.take()
@@ -84,9 +85,14 @@ fn resolve(edits: Vec<Edit>, mode: Mode, plan: &Plan) -> Result<Vec<Resolved>, R
             target = Target { name: Some(subject), ..find_task(plan, &target)?.id.into() };
         }
         let task = find_task(plan, &target)?;
-        if seen.insert(task.id) { Ok((task.id, values)) } else { Err(Refusal::Repeated(plan.mention(task))) }
-    };
-    edits.into_iter().map(resolve).collect()
+        let contradicts =
+            first_statuses.get(&task.id).zip(values.status).is_some_and(|(first, now)| *first != now);
+        if !seen.insert(task.id) || contradicts {
+            return Err(Refusal::Repeated(plan.mention(task)));
+        }
+        resolved.push((task.id, values));
+    }
+    Ok(())
 }
 
 fn first_reopened(edits: &[Resolved], plan: &Plan) -> Option<Mention> {
@@ -98,20 +104,23 @@ fn first_reopened(edits: &[Resolved], plan: &Plan) -> Option<Mention> {
         .map(|t| plan.mention(t))
 }
 
-fn starts_unlabelled(values: &Values) -> bool {
-    values.status == Some(Status::InProgress) && values.active_form.is_none()
-}
-
-/// Labels what the call started or, if it started nothing, the task in progress.
-fn relabel(mut started: Vec<TaskId>, label: &Line, draft: &mut Draft) -> Result<(), Refusal> {
-    if started.is_empty() {
-        started.extend(draft.active().map(|task| task.id));
+/// Where the call starts nothing, the label is for the task that stays in progress.
+fn label_what_starts(label: &Line, edits: &mut Vec<Resolved>, plan: &Plan) {
+    let starts = |values: &Values| values.status == Some(Status::InProgress);
+    if edits.iter().any(|(_, values)| starts(values)) {
+        for (_, values) in edits.iter_mut().filter(|(_, values)| starts(values)) {
+            values.active_form.get_or_insert_with(|| label.clone());
+        }
+        return;
     }
-    let values = Values { active_form: Some(label.clone()), ..Values::default() };
-    started.into_iter().try_for_each(|id| edit(id, values.clone(), Blockers::default(), draft))
+    let moved: BTreeSet<_> =
+        edits.iter().filter(|(_, values)| values.status.is_some()).map(|edit| edit.0).collect();
+    let staying = plan.listed(Status::InProgress, ANY_PHASE).find(|task| !moved.contains(&task.id));
+    edits.extend(
+        staying.map(|task| (task.id, Values { active_form: Some(label.clone()), ..Values::default() })),
+    );
 }
 
-#[derive(Default)]
 struct Blockers {
     replace: Vec<TaskId>,
     add: Vec<TaskId>,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use super::Group;
 use super::offer::offer;
 use crate::plan::{Draft, Line, Plan, Status, Task, TaskId, fold};
 use crate::refusal::Refusal;
@@ -15,13 +16,22 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &Plan, groups: &[Group]) -> Self {
         let open = plan.open_tasks().map(|task| task.id).collect();
         let mut merge =
             Self { exact: BTreeMap::new(), folded: BTreeMap::new(), claimed: BTreeSet::new(), open };
-        let (current, earlier): (Vec<_>, Vec<_>) =
-            plan.live_tasks().partition(|task| task.list == plan.list.number);
-        for task in current.into_iter().chain(earlier) {
+        let mut sent: BTreeMap<_, usize> = BTreeMap::new();
+        for task in groups.iter().flat_map(|group| &group.tasks) {
+            *sent.entry(fold(&task.subject)).or_default() += 1;
+        }
+        // Where the plan has more namesakes than were sent, the open ones are meant, then those of the current list.
+        let mut tasks: Vec<_> = plan.live_tasks().collect();
+        tasks.sort_by_key(|task| (!task.status.is_open(), task.list != plan.list.number));
+        tasks.retain(|task| {
+            sent.get_mut(&fold(&task.subject)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        });
+        tasks.sort_by_key(|task| (task.phase, task.id));
+        for task in tasks {
             merge.exact.entry(task.subject.to_string()).or_default().push_back(task.id);
             merge.folded.entry(fold(&task.subject)).or_default().push_back(task.id);
         }

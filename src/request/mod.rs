@@ -129,6 +129,14 @@ impl Write {
         Self { groups: vec![Group { phase, tasks: vec![task] }], ..Self::default() }
     }
 
+    /// The ids that the call points to.
+    pub fn ids(&self) -> impl Iterator<Item = TaskId> {
+        let new = self.groups.iter().flat_map(|group| &group.tasks).map(|task| &task.values);
+        let values = new.chain(self.edits.iter().map(|edit| &edit.values));
+        let blockers = values.flat_map(|values| values.blocked_by.iter().chain(&values.add_blocked_by));
+        self.edits.iter().map(|edit| &edit.target).chain(blockers).filter_map(|target| target.id)
+    }
+
     pub fn clear() -> Self {
         Self { mode: Mode::Replace, ..Self::default() }
     }

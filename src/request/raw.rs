@@ -60,6 +60,14 @@ impl<'a> Raw<'a> {
         self.is_list() || (encoded && self.decoded(&mut |raw| Ok(raw.is_list())).unwrap_or(false))
     }
 
+    /// Whether this is a list written as lines of text, which would run together into one item.
+    pub fn is_bulleted(self) -> bool {
+        let bulleted = |line: &&str| {
+            line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['-', '*', '.'])
+        };
+        matches!(self.shape(), Ok(Shape::String(text)) if text.lines().filter(bulleted).count() > 1)
+    }
+
     pub fn is_object(self) -> bool {
         self.json.starts_with('{')
     }

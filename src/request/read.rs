@@ -180,6 +180,8 @@ impl<T: Read> Read for Vec<T> {
                         items.extend(T::read(raw, budget).map_err(within)?);
                     }
                 }
+            } else if raw.is_bulleted() {
+                return Err(raw.expected("a JSON list"));
             } else {
                 items.extend(T::read(raw, budget)?);
             }
@@ -242,15 +244,17 @@ impl Read for Todo {
 
 fn read_task(raw: Raw, budget: &Budget, ignored: &[Key]) -> Result<Option<NewTask>, Refusal> {
     budget.spend_on_task()?;
-    raw.decoded(&mut |inner| {
-        if !inner.is_object() {
-            return Ok(Line::read(raw, budget)?.map(|subject| NewTask { subject, ..NewTask::default() }));
-        }
-        object(inner, budget, |fields| {
-            fields.ignore(ignored);
-            let task = new_task(fields)?.ok_or(Fault::Lacks("a subject"))?;
-            Ok(NewTask { id: fields.take(Key::Id)?, ..task })
-        })
+    // A string is a subject, unless it holds an object that has one.
+    let mut has_subject = |inner: Raw| Ok(Fields::of(inner, budget)?.has(&[Key::Subject, Key::Task]));
+    if !raw.is_object() && !raw.decoded(&mut has_subject).unwrap_or(false) {
+        return Ok(Line::read(raw, budget)?.map(|subject| NewTask { subject, ..NewTask::default() }));
+    }
+    object(raw, budget, |fields| {
+        fields.ignore(ignored);
+        // Some tools call a task's only text its description.
+        let named = fields.has(&[Key::Subject, Key::Task]);
+        let task = new_task(fields, if named { &[Key::Subject, Key::Task] } else { &[Key::Description] })?;
+        Ok(NewTask { id: fields.take(Key::Id)?, ..task.ok_or(Fault::Lacks("a subject"))? })
     })
 }
 
@@ -318,16 +322,20 @@ pub fn targets(fields: &mut Fields, key: Key) -> Result<Vec<Target>, Refusal> {
     Ok(fields.take(key)?.map_or_else(Vec::new, |Targets(targets)| targets))
 }
 
-pub fn new_task(fields: &mut Fields) -> Result<Option<NewTask>, Refusal> {
-    let Some(subject) = fields.take_any(&[Key::Subject, Key::Task])? else { return Ok(None) };
+pub fn new_task(fields: &mut Fields, names: &[Key]) -> Result<Option<NewTask>, Refusal> {
+    let Some(subject) = fields.take_any(names)? else { return Ok(None) };
     Ok(Some(NewTask { subject, id: None, values: values(fields)? }))
 }
 
 /// All that can be said about a task but its subject.
 pub fn values(fields: &mut Fields) -> Result<Values, Refusal> {
+    let status = match fields.take(Key::Status)? {
+        None => fields.take(Key::Done)?.map(|_: bool| Status::Completed),
+        status => status,
+    };
     Ok(Values {
         subject: None,
-        status: fields.take(Key::Status)?,
+        status,
         description: fields.take(Key::Description)?,
         active_form: fields.take_any(&[Key::ActiveForm, Key::WorkingOn])?,
         blocked_by: targets(fields, Key::BlockedBy)?,

@@ -4,12 +4,11 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::undo::take_back;
 use super::{Host, Session};
 use crate::journal::previous_plan;
 use crate::plan::{Delta, Draft, Line, MAX_TASKS, Status, Task, TaskId};
 use crate::refusal::Refusal;
-use crate::reply::{Audience, clip, summary};
+use crate::reply::{Audience, clip, count, still_blocked, summary};
 use crate::request::{Edit, NewTask, Write, bounded_line, lower, nearest, parse_id};
 
 const MAX_COMPLETIONS: usize = 50;
@@ -80,8 +79,13 @@ impl Session {
         let Some(&(name, arguments, _, verb)) = VERBS.iter().find(|verb| verb.0.eq_ignore_ascii_case(word))
         else {
             return match word {
-                "" if how.has_panel => self.open_panel(how.saved),
-                "" => Answer::Info(self.printed()),
+                "" | "list" | "show" | "view" if how.has_panel => self.open_panel(how.saved),
+                "" | "list" | "show" | "view" => Answer::Info(self.printed()),
+                "help" => Answer::Info(
+                    VERBS
+                        .map(|(name, arguments, meaning, _)| format!("/todos {name}{arguments}: {meaning}"))
+                        .join("\n"),
+                ),
                 _ => Answer::Error(unknown_verb(word)),
             };
         };
@@ -108,11 +112,12 @@ impl Session {
 
     /// Each value replaces the whole of `typed`.
     pub fn complete(&self, typed: &str) -> Vec<Completion> {
-        let (word, rest) = split_verb(typed.trim_start());
+        let (word, _) = split_verb(typed.trim_start());
         if word == typed.trim_start() {
             let verbs = VERBS.iter().filter(|verb| verb.0.starts_with(word) && verb.0 != word);
             let complete = |&(name, arguments, meaning, _): &(&str, &str, &str, Verb)| Completion {
-                value: if arguments.is_empty() { name.into() } else { format!("{name} ") },
+                // No space follows, since Pi answers a Tab after one with file names.
+                value: name.into(),
                 label: format!("{name}{arguments}"),
                 description: meaning.into(),
             };
@@ -121,13 +126,18 @@ impl Session {
         let Some(&(.., Verb::Move(status))) = VERBS.iter().find(|verb| verb.0 == word) else {
             return Vec::new();
         };
-        let partial = typed.rsplit([' ', ',', '#']).next().unwrap_or_default();
+        // What follows the last whole id is the start of another, or words from a subject.
+        let words = typed.trim_start()[word.len()..].split_inclusive([' ', ',']);
+        let is_whole =
+            |word: &&str| word.ends_with([' ', ',']) && (word.trim().is_empty() || ids(word).is_some());
+        let partial: String = words.skip_while(is_whole).collect();
         let head = &typed[..typed.len() - partial.len()];
+        let partial = partial.trim_start_matches('#').trim_end();
         // With a menu open, Enter would pick from it rather than run the finished command.
         if parse_id(partial).is_some_and(|id| self.plan().task(id).is_some()) {
             return Vec::new();
         }
-        let given = ids(rest).unwrap_or_default();
+        let given = ids(split_verb(head.trim()).1).unwrap_or_default();
         let movable = |task: &&Task| {
             task.status != status && (task.status.is_open() || !Status::FINISHED.contains(&status))
         };
@@ -162,27 +172,27 @@ impl Session {
     }
 
     pub(super) fn undo(&mut self, host: &dyn Host) -> Result<String, Failure> {
-        let Some((step, exact)) = self.history.pop() else {
+        let Some(step) = self.history.pop() else {
             return Err(Failure(
                 "You have no edit to undo. /todos restore brings back a replaced plan.".into(),
             ));
         };
-        let undone = self.put(|draft| take_back(&step, exact, draft), host);
-        match undone {
-            Ok(delta) if delta.is_empty() => {
-                Err(Failure("That edit has been built on since, so it stays.".into()))
-            }
+        let stays =
+            |reason: &str| Failure(format!("{reason} That edit stays; undo again for the one before it."));
+        match self.put(|draft| step.take_back(draft), host) {
+            Ok(delta) if delta.is_empty() => Err(stays("Your edit has been built on since.")),
             Ok(delta) => Ok(format!("Undone. {}", self.describe(&delta))),
-            Err(refusal) => {
-                self.history.unpop(step, exact);
+            Err(refusal @ Refusal::NotSaved(_)) => {
+                self.history.unpop(step);
                 Err(refusal.into())
             }
+            Err(refusal) => Err(stays(&refusal.text(Audience::Person))),
         }
     }
 
     fn restore(&mut self, host: &dyn Host) -> Result<String, Failure> {
         let mut previous = None;
-        host.with_branch(&mut |branch| previous = previous_plan(branch, self.ledger.journal.era));
+        host.with_branch(&mut |branch| previous = previous_plan(branch, self.plan().era));
         let plan = previous.ok_or_else(|| Failure("No plan has been replaced in this session.".into()))?;
         let delta = self.put(|draft| draft.replace(plan), host)?;
         Ok(self.remember(delta))
@@ -200,8 +210,9 @@ impl Session {
     /// Keeps an edit for `undo`, and says what it did.
     pub(super) fn remember(&mut self, delta: Delta) -> String {
         let mut text = self.describe(&delta);
-        if delta.replaced.as_ref().is_some_and(|old| !old.is_empty()) {
-            text.push_str(" /todos undo takes that back.");
+        if let Some(old) = delta.replaced.as_ref().filter(|old| !old.is_empty()) {
+            let open = count(old.overall().all.open(), "open task");
+            text.push_str(&format!(" The old one had {open}; /todos undo brings it back."));
         }
         self.history.push(delta);
         text
@@ -211,8 +222,10 @@ impl Session {
         if delta.is_empty() {
             return "No change.".into();
         }
-        summary(self.plan(), delta, 3, &|task| format!("{} {}", task.id, clip(&task.subject, 60))).join("; ")
-            + "."
+        let mut parts =
+            summary(self.plan(), delta, 3, &|task| format!("{} {}", task.id, clip(&task.subject, 60)));
+        parts.extend(still_blocked(self.plan(), delta).take(3));
+        parts.join("; ") + "."
     }
 
     pub(super) fn with_save_warning(&self, done: String, saved: bool) -> String {

@@ -26,7 +26,7 @@ use crate::ledger::{Keeper, Ledger, Outcome};
 use crate::plan::{Delta, Draft, Plan};
 use crate::refusal::Refusal;
 use crate::reply::{self, Data, count};
-use crate::request::{self, Action};
+use crate::request::{self, Action, Request};
 use crate::settings::Settings;
 use crate::view::Card;
 
@@ -108,6 +108,9 @@ impl Session {
     /// Runs a call, and gives its `text`, its row's `details` and its `data` as JSON.
     pub fn call(&mut self, call: &str, author: Author, host: &dyn Host) -> Result<String, Refusal> {
         let (action, request) = request::read(call)?;
+        if let (Author::Model, Request::Write(write)) = (author, &request) {
+            self.unseen.guard_ids(write)?;
+        }
         let mut keeper = SessionKeeper { author, host, unseen: &self.unseen };
         let outcome = match self.ledger.run(request, &mut keeper) {
             Err(refusal) if author == Author::Model => return Err(self.unseen.explain(refusal)),
@@ -124,7 +127,7 @@ impl Session {
         let tasks = outcome.tasks(plan);
         let mut details = Card::new(plan, tasks.iter().copied(), CARD_TASKS);
         if let (Action::Set, Outcome::Changed(Delta { replaced: Some(_), .. })) = (action, &outcome) {
-            details = details.of_set(self.ledger.journal.era);
+            details = details.of_set(self.plan().era);
         }
         let data = Data::new(plan, &tasks, outcome.next_offset());
         let reply = stringify(&Reply { text: outcome.text(plan), details, data });

@@ -28,7 +28,9 @@ pub struct Note {
 pub struct Turn {
     /// The timestamp of its last assistant message, or 0.
     pub after: f64,
-    /// Whether that message called any tool.
+    /// The timestamp of its compaction summary, or 0. Not every compaction raises an event.
+    pub summary: f64,
+    /// Whether the last assistant message called any tool.
     pub used_tools: bool,
     pub tool_is_active: bool,
 }
@@ -37,6 +39,7 @@ pub struct Turn {
 pub struct Notes {
     /// `None` until the branch has been read for it.
     context: Option<Context>,
+    summary: f64,
     last_turn: f64,
     called: bool,
     idle_turns: u32,
@@ -77,12 +80,11 @@ impl Notes {
 }
 
 impl Session {
-    pub fn compacted(&mut self) {
-        self.notes.context = None;
-    }
-
-    /// Every note that belongs in this request, oldest first.
-    pub fn notes_for(&mut self, turn: &Turn, host: &dyn Host) -> &[Note] {
+    /// Adds a note if one is due, and gives every note that belongs in this request, oldest first.
+    pub fn begin_request(&mut self, turn: &Turn, host: &dyn Host) -> &[Note] {
+        if std::mem::replace(&mut self.notes.summary, turn.summary) != turn.summary {
+            self.notes.context = None;
+        }
         let plan = &self.ledger.plan;
         let reminder = reminder(plan).filter(|_| self.settings.dynamic_reminders && turn.tool_is_active);
         let reminder_due = self.notes.count_turn(turn, reminder.is_some());
@@ -115,41 +117,39 @@ impl Session {
 
 impl Context {
     fn read(branch: &dyn Branch) -> Self {
-        let mut context = Self::default();
-        // Going back from the end, the first entry that shows or hides the plan settles it.
-        let mut lacks_plan = None;
-        let (mut compacted, mut told, mut answered) = (false, false, false);
-        for index in (0..branch.count()).rev() {
-            match branch.kind(index) {
-                Kind::Note => {
-                    let note =
-                        Note::deserialize(json::parse(&branch.payload(index))).ok().filter(|_| !compacted);
-                    lacks_plan = lacks_plan.or(note.as_ref().is_some_and(|note| note.brief).then_some(false));
-                    context.given.extend(note);
-                    told = true;
-                }
-                Kind::Plan if !told || !answered => {
-                    let data = branch.payload(index);
-                    let notice = data.contains(r#""notice":"#).then(|| json::parse(&data)["notice"].take());
-                    match notice.as_ref().and_then(|notice| notice.as_str()) {
-                        Some(notice) => context.owed.extend((!told).then(|| notice.to_owned())),
-                        // A change whose result is not on the branch: a script made it, or Pi was killed.
-                        None => lacks_plan = lacks_plan.or((!answered).then_some(true)),
-                    }
-                }
-                Kind::Result | Kind::Snapshot => answered = true,
-                kind @ (Kind::Compaction | Kind::BranchSummary) => {
-                    lacks_plan = lacks_plan.or(Some(true));
-                    compacted |= kind == Kind::Compaction;
-                }
-                Kind::Plan | Kind::Other => {}
-            }
-            if compacted && told {
-                break;
-            }
+        let kinds: Vec<_> = (0..branch.count()).map(|index| branch.kind(index)).collect();
+        let after_last =
+            |wanted: &[Kind]| kinds.iter().rposition(|kind| wanted.contains(kind)).map_or(0, |at| at + 1);
+        let from = |start: usize, wanted: Kind| {
+            (start..kinds.len())
+                .zip(&kinds[start..])
+                .filter(move |entry| *entry.1 == wanted)
+                .map(|entry| entry.0)
+        };
+        let data = |index: usize| json::parse(&branch.payload(index));
+
+        let compaction = after_last(&[Kind::Compaction]);
+        let given: Vec<_> = from(compaction, Kind::Note)
+            .filter_map(|at| Some((at, Note::deserialize(data(at)).ok()?)))
+            .collect();
+
+        // A note that was compacted away before any answer came went out in a request that overflowed.
+        let answer = after_last(&[Kind::Answer]);
+        let told = from(0, Kind::Note).rfind(|&at| at >= compaction || at < answer).unwrap_or(0);
+        let notice = |at: usize| {
+            // Most entries have none, and are not worth parsing.
+            let payload = Some(branch.payload(at)).filter(|payload| payload.contains(r#""notice":"#))?;
+            json::parse(&payload)["notice"].as_str().map(str::to_owned)
+        };
+
+        let briefed = given.iter().rfind(|(_, note)| note.brief).map_or(0, |(at, _)| at + 1);
+        let summarised = after_last(&[Kind::Compaction, Kind::BranchSummary]) > briefed;
+        // A change with neither a result nor a notice: a script made it, or Pi was killed.
+        let reported = after_last(&[Kind::Result, Kind::Snapshot]).max(briefed);
+        Self {
+            lacks_plan: summarised || from(reported, Kind::Plan).any(|at| notice(at).is_none()),
+            owed: from(told, Kind::Plan).filter_map(notice).collect(),
+            given: given.into_iter().map(|(_, note)| note).collect(),
         }
-        context.given.reverse();
-        context.owed.reverse();
-        Self { lacks_plan: lacks_plan.unwrap_or(false), ..context }
     }
 }

@@ -66,7 +66,7 @@ impl Session {
             }
             ("a", _) => return self.ask(Prompt::Add, ""),
             ("r", Some(task)) => {
-                return self.ask(Prompt::Rename(task.id, self.ledger.journal.era), &task.subject);
+                return self.ask(Prompt::Rename(task.id, self.plan().era), &task.subject);
             }
             ("u", _) => Some(self.undo(host)),
             (_, Some(task)) => {
@@ -82,15 +82,16 @@ impl Session {
     }
 
     /// The text of the input line, or `None` if the person backed out.
-    pub fn panel_answer(&mut self, text: Option<&str>, host: &dyn Host) {
-        let edited = self.panel.prompt.take().zip(text).map(|(prompt, text)| match prompt {
+    pub fn panel_answer(&mut self, text: Option<&str>, host: &dyn Host) -> PanelAction {
+        let answered = self.panel.prompt.take().zip(text);
+        let edited = answered.map(|(prompt, text)| match prompt {
             Prompt::Add => {
                 let phase = self.selected().map(|task| self.plan().phases()[task.phase].clone());
                 let done = self.add(phase, text, host)?;
                 self.select(TaskId::new(self.plan().last_id));
                 Ok(done)
             }
-            Prompt::Rename(id, era) if era == self.ledger.journal.era => {
+            Prompt::Rename(id, era) if era == self.plan().era => {
                 let values = Values { subject: Some(subject(text)?), ..Values::default() };
                 self.write(
                     Write { mode: Mode::Update, ..Write::edits(vec![Edit { target: id.into(), values }]) },
@@ -99,7 +100,10 @@ impl Session {
             }
             Prompt::Rename(..) => Err(Failure("The plan was replaced while you typed.".into())),
         });
+        // What was typed is kept, to be mended.
+        let again = answered.filter(|_| matches!(edited, Some(Err(_))));
         self.report(edited);
+        again.map_or(PanelAction::Stay, |(prompt, text)| self.ask(prompt, text))
     }
 
     /// `confirm` and `cancel` are the keys that Pi has bound to those.
@@ -112,9 +116,9 @@ impl Session {
             (_, Some(_), Some(_)) => keys.extend([("↑↓", "scroll"), (cancel, "back")]),
             (.., None) => keys.extend([("a", "add"), ("u", "undo"), (cancel, "close")]),
             _ => {
-                keys.extend([("↑↓", "move"), (confirm, "details")]);
+                keys.extend([("↑↓", "move"), (cancel, "close"), (confirm, "details")]);
                 keys.extend(STATUS_KEYS.map(|(key, meaning, _)| (key, meaning)));
-                keys.extend([("r", "rename"), ("a", "add"), ("u", "undo"), (cancel, "close")]);
+                keys.extend([("r", "rename"), ("a", "add"), ("u", "undo")]);
             }
         }
         let label = prompt.map(|prompt| match prompt {
@@ -138,7 +142,7 @@ impl Session {
     /// The chosen task or, where that has gone, the nearest one.
     fn selected(&self) -> Option<&Task> {
         let plan = self.plan();
-        let chosen = self.panel.selected.filter(|&(_, era)| era == self.ledger.journal.era);
+        let chosen = self.panel.selected.filter(|&(_, era)| era == self.plan().era);
         match chosen.and_then(|(id, _)| plan.task(id)) {
             Some(task) if task.is_live() => Some(task),
             Some(task) => plan.live_after(task).next().or_else(|| plan.live_before(task).next()),
@@ -147,7 +151,7 @@ impl Session {
     }
 
     fn select(&mut self, id: Option<TaskId>) {
-        self.panel.selected = id.map(|id| (id, self.ledger.journal.era));
+        self.panel.selected = id.map(|id| (id, self.plan().era));
     }
 
     fn travel(&mut self, key: &str, from: &Task, viewport: Viewport) {

@@ -88,12 +88,7 @@ impl Session {
             // Other extensions report a failure in its text alone.
             Some(text) if state.is_error || text.starts_with("Error:") => row.error(look, text),
             _ if !shown => Vec::new(),
-            Some(text) => row.result(
-                look,
-                text,
-                &json::parse(&(state.details)()),
-                (self.plan(), self.ledger.journal.era),
-            ),
+            Some(text) => row.result(look, text, &json::parse(&(state.details)()), self.plan()),
             None => row.call(look),
         }
     }

@@ -1,16 +1,21 @@
 //! The person's own edits, which can be taken back without touching what anyone else did since.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
+use std::rc::Rc;
 
-use crate::plan::{Change, Delta, Draft, Patch, Plan, Status, Task};
+use crate::plan::{Change, Delta, Draft, List, Patch, Plan, Status, Task, TaskId};
 
 const MAX_STEPS: usize = 100;
 
 #[derive(Default)]
-pub struct History {
-    steps: VecDeque<Delta>,
-    /// How many of the newest steps have no one else's change after them.
-    undisturbed: usize,
+pub struct History(VecDeque<Step>);
+
+pub struct Step {
+    replaced: Option<Rc<Plan>>,
+    /// The changes that no one has built on.
+    changes: BTreeMap<TaskId, Change>,
+    /// The list to go back to, for as long as no one else has changed anything.
+    list: Option<List>,
 }
 
 impl History {
@@ -18,64 +23,59 @@ impl History {
         if delta.is_empty() {
             return;
         }
-        if self.steps.len() == MAX_STEPS {
-            self.steps.pop_front();
+        if self.0.len() == MAX_STEPS {
+            self.0.pop_front();
         }
-        self.steps.push_back(delta);
-        self.undisturbed += 1;
+        let changes = delta.changes.into_iter().map(|change| (change.after.id, change)).collect();
+        self.0.push_back(Step { replaced: delta.replaced, changes, list: Some(delta.list_before) });
     }
 
+    /// Lets go of whatever someone else's change has built on.
     pub fn note_foreign(&mut self, delta: &Delta) {
         if delta.is_empty() {
             return;
         }
-        self.undisturbed = 0;
         // Taking back a `clear` would now drop someone's work, and older steps speak of another plan's ids.
-        let swap = self.steps.iter().rposition(|step| step.replaced.is_some());
-        let stale = if delta.replaced.is_some() { self.steps.len() } else { swap.map_or(0, |at| at + 1) };
-        self.steps.drain(..stale);
+        let swap = self.0.iter().rposition(|step| step.replaced.is_some());
+        let stale = if delta.replaced.is_some() { self.0.len() } else { swap.map_or(0, |at| at + 1) };
+        self.0.drain(..stale);
+        for step in &mut self.0 {
+            step.list = None;
+            for theirs in &delta.changes {
+                let overlaps = |mine: &Change| mine.patch().overlaps(&theirs.patch());
+                let built_on =
+                    |mine: &Change| mine.before.is_none() || !theirs.after.is_live() || overlaps(mine);
+                if step.changes.get(&theirs.after.id).is_some_and(built_on) {
+                    step.changes.remove(&theirs.after.id);
+                }
+            }
+        }
     }
 
-    /// The newest step, and whether the plan is still exactly as it left it.
-    pub fn pop(&mut self) -> Option<(Delta, bool)> {
-        let exact = self.undisturbed > 0;
-        self.undisturbed = self.undisturbed.saturating_sub(1);
-        Some((self.steps.pop_back()?, exact))
+    pub fn pop(&mut self) -> Option<Step> {
+        self.0.pop_back()
     }
 
-    /// Returns a step that could not be taken back.
-    pub fn unpop(&mut self, step: Delta, exact: bool) {
-        self.steps.push_back(step);
-        self.undisturbed += usize::from(exact);
+    pub fn unpop(&mut self, step: Step) {
+        self.0.push_back(step);
     }
 }
 
-pub fn take_back(step: &Delta, exact: bool, draft: &mut Draft) {
-    if let Some(old) = &step.replaced {
-        return draft.replace(Plan::clone(old));
-    }
-    if exact {
-        draft.rewind(step.list_before);
-    }
-    for change in &step.changes {
-        if let Some(task) = draft.task(change.after.id).and_then(|now| reverted(change, now)) {
+impl Step {
+    pub fn take_back(&self, draft: &mut Draft) {
+        if let Some(old) = &self.replaced {
+            return draft.reinstate(Plan::clone(old));
+        }
+        if let Some(list) = self.list {
+            draft.rewind(list);
+        }
+        for Change { before, after } in self.changes.values() {
+            let Some(mut task) = draft.task(after.id).cloned() else { continue };
+            // Ids are never reused, so a task that was added leaves a tombstone.
+            let tombstone = || Task { status: Status::Deleted, ..after.clone() };
+            let undo = Patch::between(after, &before.clone().unwrap_or_else(tombstone));
+            Patch { list: undo.list.filter(|_| self.list.is_some()), ..undo }.apply(&mut task);
             draft.put(task);
         }
     }
-}
-
-/// `None` if someone else has since changed what the edit changed.
-fn reverted(Change { before, after }: &Change, now: &Task) -> Option<Task> {
-    let since = Patch { list: None, ..Patch::between(after, now) };
-    let Some(before) = before else {
-        let untouched = since == Patch::between(now, now);
-        return untouched.then(|| Task { status: Status::Deleted, ..now.clone() });
-    };
-    let undo = Patch::between(after, before);
-    if undo.overlaps(&since) || (after.is_live() && !now.is_live()) {
-        return None;
-    }
-    let mut task = now.clone();
-    undo.apply(&mut task);
-    Some(task)
 }

@@ -45,7 +45,7 @@ impl Card {
         Self::counted(plan, plan.progress(), tasks, max)
     }
 
-    /// The same for a `set`, or another call, that began `era`.
+    /// Marks the card of the `set` that began `era`.
     pub fn of_set(self, era: u32) -> Self {
         Self { action: Some(Action::Set), era: Some(era), ..self }
     }

@@ -25,7 +25,7 @@ pub struct Frame<'a> {
 pub fn draw(plan: &Plan, look: Look, frame: &Frame) -> Vec<String> {
     let footer = footer(look, frame);
     let free = frame.height.saturating_sub(ROWS_FOR_PI + 1 + footer.len()).max(1);
-    let mut heading = Spans::default().progress(look, plan.overall().all);
+    let mut heading = Spans::default().progress(look, plan.progress().all);
     let mut body = Vec::new();
     match (frame.selected, frame.zoom) {
         (None, _) => body.push(Spans::indented(1).with(Tone::Muted, "No tasks yet.")),
@@ -51,7 +51,7 @@ pub fn draw(plan: &Plan, look: Look, frame: &Frame) -> Vec<String> {
 
 /// The whole plan, for where there is no panel.
 pub fn print(plan: &Plan, look: Look) -> Vec<String> {
-    let heading = Spans::default().progress(look, plan.overall().all);
+    let heading = Spans::default().progress(look, plan.progress().all);
     let rows = rows(plan, look, &plan.live_tasks().collect::<Vec<_>>(), None).0;
     [heading].into_iter().chain(rows).map(|row| row.draw(look)).collect()
 }

@@ -29,13 +29,13 @@ impl Row<'_> {
         self.plain(look, text, Tone::Error, Tone::ErrorBox)
     }
 
-    /// `live` is the plan as it is now, with its era.
-    pub fn result(&self, look: Look, text: &str, details: &Value, live: (&Plan, u32)) -> Vec<String> {
+    /// `live` is the plan as it is now.
+    pub fn result(&self, look: Look, text: &str, details: &Value, live: &Plan) -> Vec<String> {
         let Some(mut card) = Card::read(details, MAX_TASKS) else {
             return self.plain(look, text, Tone::Muted, Tone::SuccessBox);
         };
-        if self.expanded && card.era == Some(live.1) {
-            card = Card::whole(live.0, MAX_TASKS);
+        if self.expanded && card.era == Some(live.era) {
+            card = Card::whole(live, MAX_TASKS);
         }
         let title = match card.counts {
             _ if card.phases.is_empty() => self.title().with(Tone::Muted, " · no tasks"),

@@ -8,6 +8,7 @@ use crate::plan::{Plan, Status, Tally, Task, TaskId};
 use crate::reply::listing;
 
 const BAR_WIDTH: usize = 12;
+const NARROW: usize = 50;
 
 impl<'a> Spans<'a> {
     /// `Todos (3/7)`.
@@ -62,6 +63,7 @@ impl<'a> Spans<'a> {
             blocker.id.to_string()
         }) {
             blockers if blockers.is_empty() => spans,
+            blockers if look.room() < NARROW => spans.with(Tone::Warning, format!(" · after {blockers}")),
             blockers => spans.with(Tone::Warning, format!(" · blocked by {blockers}")),
         }
     }

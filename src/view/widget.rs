@@ -27,7 +27,10 @@ pub struct Options<'a> {
 
 /// The tasks finished since the last prompt began. Other finished tasks have left the widget.
 #[derive(Default)]
-pub struct Recent(BTreeMap<PhaseId, BTreeSet<TaskId>>, usize);
+pub struct Recent {
+    ids: BTreeMap<PhaseId, BTreeSet<TaskId>>,
+    count: usize,
+}
 
 impl Recent {
     pub fn note(&mut self, plan: &Plan, delta: &Delta) {
@@ -35,11 +38,11 @@ impl Recent {
             *self = Self::default();
         }
         for task in delta.changes.iter().map(|change| &change.after) {
-            let ids = self.0.entry(task.phase).or_default();
+            let ids = self.ids.entry(task.phase).or_default();
             if Status::FINISHED.contains(&task.status) && task.list == plan.list.number {
-                self.1 += usize::from(ids.insert(task.id));
+                self.count += usize::from(ids.insert(task.id));
             } else {
-                self.1 -= usize::from(ids.remove(&task.id));
+                self.count -= usize::from(ids.remove(&task.id));
             }
         }
     }
@@ -171,7 +174,7 @@ fn candidates<'a>(
     let tally = phase.map_or(plan.progress().all, |phase| plan.progress().phase(phase));
     let of = |status| plan.listed(status, scope.clone());
     let (count, finished): (_, Box<dyn Iterator<Item = &Task>>) = match recent {
-        Some(Recent(ids, all)) => {
+        Some(Recent { ids, count: all }) => {
             let count = phase.map_or(*all, |phase| ids.get(&phase).map_or(0, BTreeSet::len));
             let ids = ids.range(scope.clone()).flat_map(|(_, ids)| ids);
             (count, Box::new(ids.rev().filter_map(|&id| plan.task(id))))

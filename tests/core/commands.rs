@@ -37,10 +37,11 @@ fn a_mistake_is_told_what_would_work() {
 fn verbs_and_ids_complete() {
     let todo = Todo::after(&[FLAT, r#"{"done":[1]}"#]);
     for (typed, values) in [
-        ("re", &["reopen ", "restore"][..]),
+        ("re", &["reopen", "restore"][..]),
         ("done ", &["done 2", "done 3"]),
         ("done 2 ", &["done 2 3"]),
         ("done wat", &["done 3"]),
+        ("done 2, ater ", &["done 2, 3"]),
         ("reopen ", &["reopen 1"]),
         ("done 2", &[]),
         ("undo", &[]),
@@ -86,6 +87,9 @@ fn the_model_cannot_overturn_an_edit_until_it_has_heard_of_it() {
         ("cancel 1", r#"{"done":[1]}"#),
         ("done 1", r#"{"action":"update","id":1,"status":"in_progress"}"#),
         ("delete 1", r#"{"start":[1]}"#),
+        ("delete 1", r#"{"start":["Dig"]}"#),
+        ("delete 1", r#"{"todos":["Dig","Plant","Water"]}"#),
+        ("add Rake", r#"{"action":"add","tasks":["Mow"],"done":[4]}"#),
         ("add Rake", GARDEN),
         ("add Rake", r#"{"todos":["Dig","Plant","Water"]}"#),
         ("clear", r#"{"done":[1]}"#),
@@ -103,4 +107,34 @@ fn the_model_cannot_overturn_an_edit_until_it_has_heard_of_it() {
     let mut todo = Todo::after(&[FLAT]);
     todo.command("start 1");
     assert_eq!(todo.ok(r#"{"done":[1],"start":[2]}"#), "Completed #1 Dig\nStarted #2 Plant");
+}
+
+#[test]
+fn an_undo_that_would_do_harm_is_passed_over() {
+    let chain = r#"{"transitions":[{"id":1,"blockedBy":[2]},{"id":2,"blockedBy":[3]}]}"#;
+    let table: [(_, &[&str], _); 2] = [
+        ("done 1", &[r#"{"start":[1]}"#, r#"{"done":[1]}"#], "built on since"),
+        ("delete 2", &[r#"{"id":3,"blockedBy":[1]}"#], "cycle"),
+    ];
+    for (line, calls, says) in table {
+        let mut todo = Todo::after(&[FLAT, chain]);
+        todo.command("add Rake");
+        todo.command(line);
+        todo.request();
+        for call in calls {
+            todo.ok(call);
+        }
+        assert_says(&todo.failure("undo"), says);
+        assert_eq!(todo.command("undo"), "Undone. Deleted #4 Rake.");
+    }
+}
+
+#[test]
+fn restore_passes_over_a_clear_that_was_undone() {
+    let mut todo = Todo::after(&[FLAT, GARDEN]);
+    todo.command("clear");
+    todo.command("undo");
+    todo.command("done 1");
+    assert_says(&todo.command("restore"), "The old one had 3 open tasks");
+    assert_eq!(todo.outline(), "Dig, Plant, Water");
 }

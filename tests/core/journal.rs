@@ -22,6 +22,14 @@ fn the_file_grows_with_the_changes_and_not_with_the_plan() {
 }
 
 #[test]
+fn one_more_blocker_costs_one_id() {
+    let mut todo =
+        Todo::after(&[&grid(1, 100), &json!({ "id": 100, "blockedBy": Vec::from_iter(1..99) }).to_string()]);
+    todo.ok(r#"{"id":100,"addBlockedBy":[99]}"#);
+    assert_eq!(todo.saved()[2].1, r#"{"v":1,"era":1,"edit":[{"id":100,"addBlockedBy":[99]}]}"#);
+}
+
+#[test]
 fn restoring_reads_back_only_to_the_last_checkpoint() {
     struct Counting(Vec<(Kind, String)>, Cell<usize>);
     impl Branch for Counting {

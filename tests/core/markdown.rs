@@ -32,6 +32,8 @@ fn checklists_as_people_write_them() {
             "- [x](http://x) and <http://y> <!-- hidden -->\n- \\[x] b\n- [WIP] c",
             "x (http://x) and http://y, [x] b, [WIP] c",
         ),
+        ("## A\n- [ ] API\n  - Test\n- [>] UI\n  - Test", "A/API, A/API: Test, A/UI in_progress, A/UI: Test"),
+        ("## Front\n### Tests\n- a\n## Back\n### Tests\n- a", "Front: Tests/a, Back: Tests/a"),
         ("- [x] a\n\n[x]: http://x\n\n<!--\n- [ ] no\n-->", "a completed"),
     ] {
         assert_eq!(imported(text).outline(), outline);

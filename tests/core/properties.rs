@@ -90,7 +90,7 @@ fn assert_sound(plan: &Plan) {
     );
     assert!(!(plan.list.finished && open > 0));
     for task in &live {
-        assert!(plan.named(&task.subject, task.phase).any(|found| found.id == task.id));
+        assert!(plan.named(&task.subject, task.phase..=task.phase).any(|found| found.id == task.id));
         assert!(task.blocked_by.iter().all(|&id| plan.dependants(id).any(|found| found.id == task.id)));
     }
 }

@@ -18,6 +18,9 @@ fn every_way_to_say_that_task_2_is_done() {
         r##"{"action":"transition","transitions":[{"task":"#2","status":"done"}]}"##,
         r#"{"action":"transition","tasks":[{"id":2,"subject":"Plant","status":"done"}]}"#,
         r#"{"action":"complete","id":2}"#,
+        r#"{"action":"update","id":2,"completed":true}"#,
+        r#"{"todos":[{"description":"Dig"},{"description":"Plant","status":"completed"},{"text":"Water","done":false}]}"#,
+        r#"{"plan":[{"step":"Dig"},{"step":"Plant","status":"completed"},{"step":"Water"}]}"#,
         r#"{"id":2,"status":"completed"}"#,
         r#""{\"action\":\"update\",\"id\":2,\"status\":\"done\"}""#,
         r#"{"todos":[{"content":"dig"},{"id":"b","content":"Plant","status":"completed","priority":"high"},"Water"]}"#,
@@ -50,6 +53,8 @@ fn text_that_only_looks_like_json_is_text() {
         "[WIP] [1, 2]",
         r#"["c"] is parsed twice"#,
         "{{name}} template",
+        r#"{"a":1} -> 400"#,
+        "['x'] fails",
         "[1]",
         "42",
         "null",
@@ -62,6 +67,11 @@ fn text_that_only_looks_like_json_is_text() {
 }
 
 #[test]
+fn empty_braces_among_other_tasks_are_a_subject() {
+    assert_eq!(Todo::after(&[r#"{"tasks":["a","{}"]}"#]).outline(), "a, {}");
+}
+
+#[test]
 fn calls_with_no_reading_or_several() {
     for (call, says) in [
         ("{}", "action is missing"),
@@ -69,6 +79,14 @@ fn calls_with_no_reading_or_several() {
         (r#"{"id":1}"#, "action is missing"),
         (r#"{"action":"reset"}"#, "not an action"),
         (r#"{"action":"set"}"#, "set needs phases"),
+        (r#"{"action":"create","description":"x"}"#, "create needs subject"),
+        (r#"{"action":"update","status":"done"}"#, "update needs id"),
+        (r#"{"action":"update","id":1,"blockedBy":[]}"#, "unblock with removeBlockedBy"),
+        (r#"{"action":"update","id":1,"status":"done","notes":"ok"}"#, "no use for notes"),
+        (r#"{"action":"transition","done":[1],"activeForm":"x"}"#, "no use for activeForm"),
+        (r#"{"action":"delete","task":"2"}"#, r#"Nearest: #2 "Check soil pH""#),
+        (r#"{"action":"add","tasks":"- A\n- B"}"#, "must be a JSON list"),
+        (r#"{"action":"add","tasks":[{"subject":"x","status":"done"}],"start":[5]}"#, "twice"),
         (r#"{"action":"set","phases":null}"#, "set needs phases"),
         (r#"{"action":"set","phases":[{"name":"","tasks":[]}]}"#, "set needs phases"),
         (r#"{"action":"set","phases":[],"subject":"x"}"#, "no use for subject"),
@@ -141,4 +159,29 @@ fn extras_are_kept_and_metadata_merges() {
         r#"{"action":"update","id":1,"metadata":"{\"a\":null,\"c\":false}"}"#,
     ]);
     assert_says(&todo.ok(r#"{"action":"get","id":1}"#), "owner: worker\nmetadata: {\"b\":\"x\",\"c\":false}");
+}
+
+#[test]
+fn a_label_outside_the_transitions_goes_to_the_task_that_it_is_for() {
+    for (call, labels) in [
+        (r#"{"transitions":[{"id":2,"status":"waiting"}],"activeForm":"new"}"#, ["old", "new"]),
+        (
+            r#"{"transitions":[{"id":2,"status":"doing","activeForm":"own"}],"workingOn":"new"}"#,
+            ["old", "own"],
+        ),
+        (r#"{"done":[2],"workingOn":"new"}"#, ["new", ""]),
+        (r#"{"done":[1],"workingOn":"new"}"#, ["", ""]),
+    ] {
+        let todo = Todo::after(&[FLAT, r#"{"start":[1],"workingOn":"old"}"#, call]);
+        assert_eq!([1, 2].map(|id| &*todo.task(id).active_form), labels, "{call}");
+    }
+}
+
+#[test]
+fn a_resent_subject_means_the_open_namesake() {
+    let todo = Todo::after(&[
+        r#"{"tasks":["Test","Test"],"done":[1]}"#,
+        r#"{"todos":[{"content":"Test","status":"doing"}]}"#,
+    ]);
+    assert_eq!(todo.outline(), "Test completed, Test in_progress");
 }

@@ -126,8 +126,14 @@ impl Todo {
     /// Builds the request after a turn that used tools, and gives the note that it gains.
     pub fn request(&mut self) -> Option<String> {
         self.turns += 1;
-        let turn = Turn { after: self.turns.into(), used_tools: true, tool_is_active: true };
-        let notes = serde_json::to_value(self.session.notes_for(&turn, &self.log)).unwrap();
+        let summary = self.log.entries.borrow().iter().filter(|entry| entry.0 == Kind::Compaction).count();
+        let turn = Turn {
+            after: self.turns.into(),
+            summary: summary as f64,
+            used_tools: true,
+            tool_is_active: true,
+        };
+        let notes = serde_json::to_value(self.session.begin_request(&turn, &self.log)).unwrap();
         let newest = notes.as_array()?.last().filter(|note| note["after"] == turn.after)?;
         newest["text"].as_str().map(Into::into)
     }
