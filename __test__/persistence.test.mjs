@@ -70,7 +70,7 @@ test("a parallel batch runs in source order", async (t) => {
 });
 
 test("calls from codemode and from another tool", async (t) => {
-  const pi = await startRpc(t, { extensions: WITH_CONTROLS, args: ["--tools", "+codemode"] });
+  const pi = await startRpc(t, { extensions: WITH_CONTROLS, args: ["--tools", "todo,relay,codemode"] });
   const code = `await tools.todo(${JSON.stringify(SET.args)}); return (await tools.todo({ action: "get", id: "#2" })).tasks[0].subject;`;
   await pi.prompt([call("codemode", { code }), call("relay", done(1).args)]);
   assert.match(pi.results("codemode")[0].text, /Plant/);

@@ -1,8 +1,9 @@
 //! An object whose fields are taken one by one. What is left at the end had no use, and is refused by name.
 
 use super::Action;
+use super::limits::Budget;
 use super::raw::{Raw, Shape};
-use super::read::{Budget, Read};
+use super::read::Read;
 use super::spelling::{self, Key};
 use crate::plan::Line;
 use crate::refusal::{Fault, Refusal};

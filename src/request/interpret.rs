@@ -1,8 +1,9 @@
 //! Which fields each action takes, and what it makes of them.
 
 use super::fields::Fields;
+use super::limits::{Budget, MAX_CALL_BYTES};
+use super::parts::{Todo, new_task, one_or_many, target, targets, values};
 use super::raw::{Raw, Shape};
-use super::read::{Budget, MAX_CALL_BYTES, Todo, new_task, one_or_many, target, targets, values};
 use super::spelling::{Key, Verb};
 use super::{Action, Edit, Filter, Group, Mode, Request, Values, Write};
 use crate::plan::{Line, Status};

@@ -3,9 +3,11 @@
 mod fields;
 mod find;
 mod interpret;
+mod limits;
 mod lower;
 mod merge;
 mod offer;
+mod parts;
 mod raw;
 mod read;
 mod schema;
@@ -13,9 +15,10 @@ mod spelling;
 
 pub use find::{existing_phase, find_phase, find_task, nearest};
 pub use interpret::read;
+pub use limits::{MAX_CALL_BYTES, bounded_line, bounded_text};
 pub use lower::lower;
 pub use offer::offer_for;
-pub use read::{MAX_CALL_BYTES, bounded_line, bounded_text, parse_id};
+pub use read::parse_id;
 pub use schema::{Action, schema};
 pub use spelling::action;
 

@@ -1,20 +1,18 @@
 //! `/todos` and its subcommands.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
 
+use super::edits::Failure;
 use super::{Host, Session};
-use crate::journal::previous_plan;
-use crate::plan::{Delta, Draft, Line, MAX_TASKS, Status, Task, TaskId};
-use crate::refusal::Refusal;
-use crate::reply::{Audience, clip, count, still_blocked, summary};
-use crate::request::{Edit, NewTask, Write, bounded_line, lower, nearest, parse_id};
-
-const MAX_COMPLETIONS: usize = 50;
+use crate::plan::{Line, MAX_TASKS, Status, TaskId};
+use crate::reply::clip;
+use crate::request::{Edit, Write, nearest, parse_id};
 
 #[derive(Clone, Copy)]
-enum Verb {
+pub(super) enum Verb {
     Add,
     Move(Status),
     Clear,
@@ -25,7 +23,7 @@ enum Verb {
 }
 
 /// Name, arguments, meaning.
-const VERBS: [(&str, &str, &str, Verb); 11] = [
+pub(super) const VERBS: [(&str, &str, &str, Verb); 11] = [
     ("add", " TEXT", "Add a task", Verb::Add),
     ("start", " ID…", "Mark tasks as in progress", Verb::Move(Status::InProgress)),
     ("done", " ID…", "Mark tasks as completed", Verb::Move(Status::Completed)),
@@ -55,22 +53,6 @@ pub enum Answer {
     Info(String),
     Error(String),
     Confirm(String),
-}
-
-/// Why an edit was not made, in words for the person.
-pub(super) struct Failure(pub String);
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal.text(Audience::Person))
-    }
-}
-
-#[derive(Serialize)]
-pub struct Completion {
-    value: String,
-    label: String,
-    description: String,
 }
 
 impl Session {
@@ -109,140 +91,9 @@ impl Session {
             Err(Failure(reason)) => Answer::Error(reason),
         }
     }
-
-    /// Each value replaces the whole of `typed`.
-    pub fn complete(&self, typed: &str) -> Vec<Completion> {
-        let (word, _) = split_verb(typed.trim_start());
-        if word == typed.trim_start() {
-            let verbs = VERBS.iter().filter(|verb| verb.0.starts_with(word) && verb.0 != word);
-            let complete = |&(name, arguments, meaning, _): &(&str, &str, &str, Verb)| Completion {
-                // No space follows, since Pi answers a Tab after one with file names.
-                value: name.into(),
-                label: format!("{name}{arguments}"),
-                description: meaning.into(),
-            };
-            return verbs.map(complete).collect();
-        }
-        let Some(&(.., Verb::Move(status))) = VERBS.iter().find(|verb| verb.0 == word) else {
-            return Vec::new();
-        };
-        // What follows the last whole id is the start of another, or words from a subject.
-        let words = typed.trim_start()[word.len()..].split_inclusive([' ', ',']);
-        let is_whole =
-            |word: &&str| word.ends_with([' ', ',']) && (word.trim().is_empty() || ids(word).is_some());
-        let partial: String = words.skip_while(is_whole).collect();
-        let head = &typed[..typed.len() - partial.len()];
-        let partial = partial.trim_start_matches('#').trim_end();
-        // With a menu open, Enter would pick from it rather than run the finished command.
-        if parse_id(partial).is_some_and(|id| self.plan().task(id).is_some()) {
-            return Vec::new();
-        }
-        let given = ids(split_verb(head.trim()).1).unwrap_or_default();
-        let movable = |task: &&Task| {
-            task.status != status && (task.status.is_open() || !Status::FINISHED.contains(&status))
-        };
-        let matches = |task: &&Task| {
-            !given.contains(&task.id)
-                && (task.id.get().to_string().starts_with(partial)
-                    || task.subject.to_lowercase().contains(&partial.to_lowercase()))
-        };
-        let finished = self.plan().live_tasks().filter(|task| !task.status.is_open());
-        let tasks =
-            self.plan().open_tasks().chain(finished).filter(movable).filter(matches).take(MAX_COMPLETIONS);
-        let complete = |task: &Task| Completion {
-            value: format!("{head}{}", task.id.get()),
-            label: task.id.to_string(),
-            description: clip(&task.subject, 100).into(),
-        };
-        tasks.map(complete).collect()
-    }
-
-    pub(super) fn add(
-        &mut self,
-        phase: Option<Line>,
-        text: &str,
-        host: &dyn Host,
-    ) -> Result<String, Failure> {
-        self.write(Write::create(phase, NewTask { subject: subject(text)?, ..NewTask::default() }), host)
-    }
-
-    pub(super) fn write(&mut self, write: Write, host: &dyn Host) -> Result<String, Failure> {
-        let delta = self.edit(|draft| lower(write, draft), host)?;
-        Ok(self.remember(delta))
-    }
-
-    pub(super) fn undo(&mut self, host: &dyn Host) -> Result<String, Failure> {
-        let Some(step) = self.history.pop() else {
-            return Err(Failure(
-                "You have no edit to undo. /todos restore brings back a replaced plan.".into(),
-            ));
-        };
-        let stays =
-            |reason: &str| Failure(format!("{reason} That edit stays; undo again for the one before it."));
-        match self.put(|draft| step.take_back(draft), host) {
-            Ok(delta) if delta.is_empty() => Err(stays("Your edit has been built on since.")),
-            Ok(delta) => Ok(format!("Undone. {}", self.describe(&delta))),
-            Err(refusal @ Refusal::NotSaved(_)) => {
-                self.history.unpop(step);
-                Err(refusal.into())
-            }
-            Err(refusal) => Err(stays(&refusal.text(Audience::Person))),
-        }
-    }
-
-    fn restore(&mut self, host: &dyn Host) -> Result<String, Failure> {
-        let mut previous = None;
-        host.with_branch(&mut |branch| previous = previous_plan(branch, self.plan().era));
-        let plan = previous.ok_or_else(|| Failure("No plan has been replaced in this session.".into()))?;
-        let delta = self.put(|draft| draft.replace(plan), host)?;
-        Ok(self.remember(delta))
-    }
-
-    /// An edit that only the rules can refuse.
-    fn put(&mut self, edit: impl FnOnce(&mut Draft), host: &dyn Host) -> Result<Delta, Refusal> {
-        let edit = |draft: &mut Draft| {
-            edit(draft);
-            Ok(())
-        };
-        self.edit(edit, host)
-    }
-
-    /// Keeps an edit for `undo`, and says what it did.
-    pub(super) fn remember(&mut self, delta: Delta) -> String {
-        let mut text = self.describe(&delta);
-        if let Some(old) = delta.replaced.as_ref().filter(|old| !old.is_empty()) {
-            let open = count(old.overall().all.open(), "open task");
-            text.push_str(&format!(" The old one had {open}; /todos undo brings it back."));
-        }
-        self.history.push(delta);
-        text
-    }
-
-    fn describe(&self, delta: &Delta) -> String {
-        if delta.is_empty() {
-            return "No change.".into();
-        }
-        let mut parts =
-            summary(self.plan(), delta, 3, &|task| format!("{} {}", task.id, clip(&task.subject, 60)));
-        parts.extend(still_blocked(self.plan(), delta).take(3));
-        parts.join("; ") + "."
-    }
-
-    pub(super) fn with_save_warning(&self, done: String, saved: bool) -> String {
-        if saved {
-            done
-        } else {
-            format!("{done} Not on disk yet: Pi saves a session after its first exchange.")
-        }
-    }
 }
 
-pub(super) fn subject(text: &str) -> Result<Line, Failure> {
-    let line = bounded_line(text).map_err(|fault| Refusal::from(fault).within("The text"))?;
-    line.non_empty().ok_or_else(|| Failure("A task needs some text.".into()))
-}
-
-fn split_verb(line: &str) -> (&str, &str) {
+pub(super) fn split_verb(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
 }
 
@@ -257,8 +108,8 @@ fn unknown_verb(word: &str) -> String {
 }
 
 /// `2 5-7`, `#2, #3`.
-fn ids(text: &str) -> Option<Vec<TaskId>> {
-    let mut ids = std::collections::BTreeSet::new();
+pub(super) fn ids(text: &str) -> Option<Vec<TaskId>> {
+    let mut ids = BTreeSet::new();
     for word in text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()) {
         let (first, last) = word.split_once('-').unwrap_or((word, word));
         let (first, last) = (parse_id(first)?.get(), parse_id(last)?.get());

@@ -1,6 +1,8 @@
 //! One Pi session: its plan, and all that is remembered around it. Nothing here is shared between sessions.
 
 mod command;
+mod complete;
+mod edits;
 mod notes;
 mod panel;
 mod screen;

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::command::{Answer, Failure, subject};
+use super::command::Answer;
+use super::edits::{Failure, subject};
 use super::screen::Viewport;
 use super::{Host, Session};
 use crate::plan::{Status, Task, TaskId};

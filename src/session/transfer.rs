@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::command::{Answer, Circumstances, Failure};
+use super::command::{Answer, Circumstances};
+use super::edits::Failure;
 use super::{Host, Session};
 use crate::files::read_text;
 use crate::markdown::{self, Problem};
