@@ -1,5 +1,6 @@
 // What the model is told unasked, read from the requests that it receives.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { bash, todo } from "./support/model.mjs";
@@ -142,4 +143,17 @@ test("an edit during a call is told once, adds no turn, and is not overturned", 
     ['The user edited the plan: Cancelled #1 "Dig".', 'The user edited the plan: Added #4 "Rake".'],
   );
   assertEachExtendsTheLast([...pi.requests, ...again.requests]);
+});
+
+test("a note keeps its place when the clock is behind the session", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt([SET]);
+  await pi.stop();
+  const ahead = (_, time) => `"timestamp":${Number(time) + 3_600_000}`;
+  fs.writeFileSync(pi.sessionFile(), fs.readFileSync(pi.sessionFile(), "utf8").replace(/"timestamp":(\d+)/g, ahead));
+  const again = await startRpc(t, { dir: pi.dir, args: ["-c"] });
+  await again.command("/todos done 1");
+  await again.prompt(work(2));
+  assert.deepEqual(noted(again.requests), [0]);
+  assertEachExtendsTheLast(again.requests);
 });
