@@ -6,7 +6,7 @@ import path from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { todo } from "./support/model.mjs";
-import { prepare, ROOT, startRpc } from "./support/pi.mjs";
+import { prepare, ROOT, resume, startRpc } from "./support/pi.mjs";
 import { done, SET, shown } from "./support/plans.mjs";
 
 test("an edit before the first exchange says that it is not saved yet, and then is", async (t) => {
@@ -17,7 +17,7 @@ test("an edit before the first exchange says that it is not saved yet, and then 
   assert.match(await pi.command("/todos strat 1"), /Did you mean \/todos start\?/);
   await pi.command("/todos undo");
   await pi.stop();
-  assert.equal(await shown(await startRpc(t, { dir: pi.dir, args: ["-c"] })), "○ Dig");
+  assert.equal(await shown(await resume(t, pi)), "○ Dig");
 });
 
 test("a careless set is told to the person, and restored after a restart", async (t) => {
@@ -25,7 +25,7 @@ test("a careless set is told to the person, and restored after a restart", async
   await pi.prompt([SET, todo({ action: "set", tasks: ["Other"] })]);
   assert.deepEqual(pi.notices(), ["The model dropped 3 open tasks. /todos restore brings that plan back."]);
   await pi.stop();
-  const again = await startRpc(t, { dir: pi.dir, args: ["-c"] });
+  const again = await resume(t, pi);
   await again.command("/todos restore");
   assert.equal(await shown(again), "▶ Dig, ○ Plant, ○ Water");
 });

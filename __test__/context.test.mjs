@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { bash, todo } from "./support/model.mjs";
-import { startRpc } from "./support/pi.mjs";
+import { resume, startRpc } from "./support/pi.mjs";
 import { done, numbered, SET, VIEW, WITH_CONTROLS } from "./support/plans.mjs";
 
 const COMPACTING = { extensions: WITH_CONTROLS, settings: { compaction: { keepRecentTokens: 1 } } };
@@ -33,7 +33,7 @@ test("reminders come after 8 turns and 16 more, only append, and add no request"
   assert.equal(pi.requests.length, 37);
   assert.deepEqual(noted(pi.requests), [9, 25, 36]);
   await pi.stop();
-  const again = await startRpc(t, { dir: pi.dir, args: ["-c"] });
+  const again = await resume(t, pi);
   await again.prompt();
   assertEachExtendsTheLast([...pi.requests, ...again.requests]);
 });
@@ -136,7 +136,7 @@ test("an edit during a call is told once, adds no turn, and is not overturned", 
   assert.equal(pi.requests.length, 3);
   await pi.stop();
 
-  const again = await startRpc(t, { dir: pi.dir, args: ["-c"] });
+  const again = await resume(t, pi);
   await again.prompt([bash()]);
   assert.deepEqual(
     notes(again.requests[1]).map((note) => note.split("\n")[1]),
@@ -151,7 +151,7 @@ test("a note keeps its place when the clock is behind the session", async (t) =>
   await pi.stop();
   const ahead = (_, time) => `"timestamp":${Number(time) + 3_600_000}`;
   fs.writeFileSync(pi.sessionFile(), fs.readFileSync(pi.sessionFile(), "utf8").replace(/"timestamp":(\d+)/g, ahead));
-  const again = await startRpc(t, { dir: pi.dir, args: ["-c"] });
+  const again = await resume(t, pi);
   await again.command("/todos done 1");
   await again.prompt(work(2));
   assert.deepEqual(noted(again.requests), [0]);

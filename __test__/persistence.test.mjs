@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { restore } from "../index.js";
 import { call, todo } from "./support/model.mjs";
-import { fixture, ROOT, readEntries, startRpc } from "./support/pi.mjs";
+import { fixture, ROOT, readEntries, resume, startRpc } from "./support/pi.mjs";
 import { done, outline, SET, shown, tasksOf, VIEW, WITH_CONTROLS } from "./support/plans.mjs";
 
 const STARTED = "▶ Dig, ○ Plant, ○ Water";
@@ -17,8 +17,6 @@ async function afterTwoPrompts(t, options) {
   await pi.prompt([done(1)]);
   return Object.assign(pi, { first, second: pi.entries().at(-1).id });
 }
-
-const resume = (t, pi) => startRpc(t, { dir: pi.dir, args: ["-c"] });
 
 test("resume", async (t) => {
   const pi = await afterTwoPrompts(t);

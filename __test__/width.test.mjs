@@ -5,17 +5,14 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import { load, OURS, start } from "../bench/host.mjs";
 import { load as loadAddon } from "../binding.js";
 import { apply, render, restore } from "../index.js";
+import { randomBelow } from "./support/random.mjs";
 
 const WORDS = "plain é e\u0301 漢字 ｶﾞｷﾞ 한글 👩‍🌾 👍🏽 🇧🇩 🇧 ❤️ ⌚︎ 1️⃣ لا বাংলা ক্ষো தமிழ் മലയാളം සිංහල မြန်မာ ខ្មែរ ทำ \t".split(
   " ",
 );
 
 function seeded(seed) {
-  let state = seed;
-  const below = (limit) => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state % limit;
-  };
+  const below = randomBelow(seed);
   const piece = (wild) =>
     wild && below(3) === 0
       ? String.fromCodePoint(0xa0 + below(below(2) ? 0x2000 : 0x1ff00))

@@ -1,5 +1,7 @@
 // Seeded tasks, and the cheapest calls with which each tool can plan them, start each one and complete it.
 
+import { randomBelow } from "../__test__/support/random.mjs";
+
 const VERBS = "Add Refactor Test Document Remove Migrate Validate Profile Rename Review Split Cache".split(" ");
 const THINGS = [
   "the session token parser",
@@ -19,11 +21,8 @@ const PHASES = "Explore Design Build Integrate Verify Document Release Monitor H
 
 /** `count` different subjects of five to ten words. */
 export function subjects(count, seed = 1) {
-  let state = seed;
-  const pick = (list) => {
-    state = (state * 48_271) % 2_147_483_647;
-    return list[state % list.length];
-  };
+  const below = randomBelow(seed);
+  const pick = (list) => list[below(list.length)];
   const all = new Set();
   while (all.size < count) {
     const subject = `${pick(VERBS)} ${pick(THINGS)} ${pick(PLACES)}`;

@@ -15,7 +15,7 @@ pub struct Ledger {
     pub journal: Journal,
 }
 
-/// Those with a say in a change once it has passed the rules.
+/// Whoever has a say in a change, and saves it.
 pub trait Keeper {
     /// May veto the change, or give a notice to be saved with it.
     fn review(&self, _plan: &Plan, _delta: &Delta) -> Result<Option<String>, Refusal> {

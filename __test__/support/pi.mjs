@@ -150,3 +150,6 @@ export async function startRpc(t, options) {
   await pi.send({ type: "get_state" });
   return pi;
 }
+
+/** Starts Pi again on the session that `pi` wrote last. */
+export const resume = (t, pi) => startRpc(t, { dir: pi.dir, args: ["-c"] });

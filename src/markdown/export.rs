@@ -24,11 +24,10 @@ fn item(plan: &Plan, task: &Task) -> String {
     let mark = BOXES.iter().find(|(_, status)| *status == task.status).map_or(" ", |(mark, _)| mark);
     let tag = Tag {
         id: plan.dependants(task.id).next().map(|_| task.id),
-        blocked_by: task
-            .blocked_by
-            .iter()
-            .copied()
-            .filter(|&id| plan.task(id).is_some_and(Task::is_live))
+        blocked_by: plan
+            .blockers(task)
+            .filter(|blocker| blocker.is_live())
+            .map(|blocker| blocker.id)
             .collect(),
         active_form: task.active_form.clone().non_empty(),
         owner: task.owner.clone().non_empty(),

@@ -89,7 +89,7 @@ fn task(node: &Node, name: &str, tagged: &BTreeMap<TaskId, TaskId>) -> Result<Ne
     let subject = bounded_line(name).map_err(over("The item"))?.non_empty().ok_or("The item has no text.")?;
     let later: Vec<_> = node.blocks.iter().skip(1).map(|block| block.trim_end()).collect();
     let mut values = Values {
-        status: Some(node.status).filter(|&status| status != Status::Pending),
+        status: node.checkbox.filter(|&status| status != Status::Pending),
         description: bounded_text(&later.join("\n\n")).map_err(over("The description"))?.non_empty(),
         ..Values::default()
     };
@@ -100,7 +100,7 @@ fn task(node: &Node, name: &str, tagged: &BTreeMap<TaskId, TaskId>) -> Result<Ne
             tagged
                 .get(own)
                 .map(|&id| id.into())
-                .ok_or(format!("No item has the id {} that this one is blocked by.", own.get()))
+                .ok_or_else(|| format!("No item has the id {} that this one is blocked by.", own.get()))
         };
         values.blocked_by = tag.blocked_by.iter().map(blocker).collect::<Result<_, _>>()?;
         values.active_form = label(&tag.active_form)?;

@@ -15,8 +15,8 @@ use crate::reply::{Audience, clip};
 pub struct Node {
     pub is_heading: bool,
     pub offset: usize,
-    pub status: Status,
-    pub has_box: bool,
+    /// What its box says, if it has one.
+    pub checkbox: Option<Status>,
     /// The first paragraph, then each later block.
     pub blocks: Vec<String>,
     pub tag: Option<Tag>,
@@ -28,7 +28,7 @@ impl Node {
     /// The first paragraph, without its box.
     pub fn title(&self) -> &str {
         let text = self.blocks.first().map_or("", String::as_str);
-        text.split_once(']').filter(|_| self.has_box).map_or(text, |(_, rest)| rest).trim()
+        text.split_once(']').filter(|_| self.checkbox.is_some()).map_or(text, |(_, rest)| rest).trim()
     }
 }
 
@@ -184,10 +184,7 @@ impl Reader<'_> {
             let line = self.source[offset..].lines().next().filter(|_| !escaped).unwrap_or_default();
             match self.node() {
                 Some(node) if node.is_heading => {}
-                Some(node) if node.blocks.is_empty() => {
-                    (node.has_box, node.status) =
-                        checkbox(line).map_or((false, node.status), |status| (true, status));
-                }
+                Some(node) if node.blocks.is_empty() => node.checkbox = checkbox(line),
                 _ if looks_like_task(line) => return Err(self.problem(offset, NOT_AN_ITEM)),
                 _ => {}
             }

@@ -98,8 +98,8 @@ impl Index {
                 continue;
             }
             if !same_name {
-                let key = (hash(&fold(&task.subject)), hash(&task.subject), task.phase, task.id);
-                mark(&mut self.by_name, key, present);
+                let (folded, exact) = name_hashes(&task.subject);
+                mark(&mut self.by_name, (folded, exact, task.phase, task.id), present);
             }
             mark(&mut self.by_status, (task.list, task.status, task.phase, task.id), present);
             self.whole.count(task, present);
@@ -116,6 +116,15 @@ fn mark<T: Ord>(set: &mut BTreeSet<T>, key: T, present: bool) {
     }
 }
 
-pub(super) fn hash(text: &str) -> u64 {
+/// A name folded, and as it is. Names that fold alike sort together.
+pub(super) fn name_hashes(name: &str) -> (u64, u64) {
+    (folded_hash(name), hash(name))
+}
+
+pub(super) fn folded_hash(name: &str) -> u64 {
+    hash(&fold(name))
+}
+
+fn hash(text: &str) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
 }

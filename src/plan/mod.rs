@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub use draft::{Change, Delta, Draft};
-use index::{Index, hash};
+use index::{Index, folded_hash, name_hashes};
 pub use index::{Progress, Tally};
 pub use rules::{MAX_TASKS, Violation};
 pub use task::{Mention, Metadata, Patch, PhaseId, Status, Task, TaskId, blockers_only_in, id_set};
@@ -20,6 +20,11 @@ pub use text::{Line, Text, fold};
 
 /// For the look-ups that take a range of phases.
 pub const ANY_PHASE: RangeInclusive<PhaseId> = 0..=PhaseId::MAX;
+
+/// One phase, or else all of them.
+pub fn scope(phase: Option<PhaseId>) -> RangeInclusive<PhaseId> {
+    phase.map_or(ANY_PHASE, |phase| phase..=phase)
+}
 
 /// The run of work that the widget and the progress counts cover.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,7 +139,12 @@ impl Plan {
 
     /// Whether all the tasks of a phase have been deleted, which is how an import is taken back.
     fn is_emptied(&self, phase: PhaseId) -> bool {
-        self.overall().phase(phase).live() == 0 && self.tasks(phase..=phase).next().is_some()
+        self.overall().phase(phase).live() == 0 && !self.is_bare(phase)
+    }
+
+    /// Whether a phase has no task, not even a tombstone.
+    pub fn is_bare(&self, phase: PhaseId) -> bool {
+        self.tasks(phase..=phase).next().is_none()
     }
 
     /// The counts of the current list.
@@ -148,9 +158,14 @@ impl Plan {
         &self.index.whole
     }
 
+    /// The tasks that `task` depends on, whatever their status.
+    pub fn blockers<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
+        task.blocked_by.iter().filter_map(|&id| self.task(id))
+    }
+
     /// The blockers of `task` that still hold.
     pub fn holding<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
-        task.blocked_by.iter().filter_map(|&id| self.task(id)).filter(|blocker| blocker.status.is_open())
+        self.blockers(task).filter(|blocker| blocker.status.is_open())
     }
 
     /// The live tasks that wait on `id`.
@@ -164,26 +179,26 @@ impl Plan {
 
     /// The live tasks whose subject is `name` once both are folded.
     pub fn named_like(&self, name: &str) -> impl Iterator<Item = &Task> {
-        let folded = hash(&fold(name));
+        let folded = folded_hash(name);
         let keys = (folded, 0, 0, TaskId::MIN)..=(folded, u64::MAX, PhaseId::MAX, TaskId::MAX);
         self.index.by_name.range(keys).map(|(.., id)| &self.tasks[id])
     }
 
     /// The live tasks whose subject is exactly `name`.
     pub fn named(&self, name: &str, phases: RangeInclusive<PhaseId>) -> impl Iterator<Item = &Task> {
-        let (folded, exact) = (hash(&fold(name)), hash(name));
+        let (folded, exact) = name_hashes(name);
         let keys =
             (folded, exact, *phases.start(), TaskId::MIN)..=(folded, exact, *phases.end(), TaskId::MAX);
         self.index.by_name.range(keys).map(|(.., id)| &self.tasks[id])
     }
 
     pub fn phase_named(&self, name: &str) -> Option<PhaseId> {
-        let (folded, exact, _) = phase_key(name, 0);
+        let (folded, exact) = name_hashes(name);
         self.phases_by_name.range((folded, exact, 0)..=(folded, exact, PhaseId::MAX)).next().map(|key| key.2)
     }
 
     pub fn phases_named_like(&self, name: &str) -> impl Iterator<Item = PhaseId> {
-        let folded = hash(&fold(name));
+        let folded = folded_hash(name);
         self.phases_by_name.range((folded, 0, 0)..=(folded, u64::MAX, PhaseId::MAX)).map(|key| key.2)
     }
 
@@ -228,5 +243,6 @@ impl Plan {
 }
 
 fn phase_key(name: &str, phase: PhaseId) -> (u64, u64, PhaseId) {
-    (hash(&fold(name)), hash(name), phase)
+    let (folded, exact) = name_hashes(name);
+    (folded, exact, phase)
 }

@@ -56,6 +56,11 @@ impl Status {
         Self::OPEN.contains(&self)
     }
 
+    /// Whether a task with this status shows its `activeForm`.
+    pub fn shows_label(self) -> bool {
+        matches!(self, Self::InProgress | Self::Waiting)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Pending => "pending",
@@ -157,8 +162,12 @@ impl Task {
 
     /// The `activeForm`, while the status is one that shows it.
     pub fn label(&self) -> Option<&Line> {
-        let shown = matches!(self.status, Status::InProgress | Status::Waiting);
-        (shown && !self.active_form.is_empty()).then_some(&self.active_form)
+        (self.status.shows_label() && !self.active_form.is_empty()).then_some(&self.active_form)
+    }
+
+    /// The task in another status. Its label spoke of the old one, and goes.
+    pub fn moved_to(self, status: Status) -> Self {
+        Self { status, active_form: Line::default(), ..self }
     }
 }
 

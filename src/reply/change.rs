@@ -71,8 +71,7 @@ fn added(plan: &Plan, delta: &Delta, lines: &mut Vec<String>) {
     if let Some(last) = rest.last() {
         lines.push(format!("and {} more in order, up to {}", rest.len(), short(plan, last)));
     }
-    let mut empty =
-        delta.new_phases.iter().filter(|&&phase| plan.tasks(phase..=phase).next().is_none()).peekable();
+    let mut empty = delta.new_phases.iter().filter(|&&phase| plan.is_bare(phase)).peekable();
     if empty.peek().is_some() {
         let names = listing(empty, MAX_NAMED, |&phase| clip(&plan.phases()[phase], 40).into());
         lines.push(format!("Added with no tasks: {names}"));

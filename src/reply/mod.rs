@@ -11,6 +11,6 @@ mod refusal;
 pub use change::{changed, still_blocked, summary};
 pub use data::{Data, PlanData, output_schema};
 pub use guidance::{DESCRIPTION, GUIDELINES, SNIPPET};
-pub use names::{clip, count, listing};
+pub use names::{clip, count, holding_ids, listing};
 pub use read::{Page, get, view};
 pub use refusal::Audience;

@@ -25,6 +25,11 @@ pub fn short(plan: &Plan, task: &Task) -> String {
     }
 }
 
+/// The ids of up to `max` blockers that still hold `task`.
+pub fn holding_ids(plan: &Plan, task: &Task, max: usize) -> String {
+    listing(plan.holding(task), max, |blocker| blocker.id.to_string())
+}
+
 /// At most `max` characters and an ellipsis, cut between graphemes where one fits.
 pub fn clip(text: &str, max: usize) -> Cow<'_, str> {
     let Some((limit, next)) = text.char_indices().nth(max) else { return text.into() };

@@ -1,7 +1,7 @@
 //! What the tool tells the model unasked. Task text is quoted, so that it reads as data.
 
 use super::change::summary;
-use super::names::{count, listing};
+use super::names::{count, holding_ids};
 use crate::json::stringify;
 use crate::plan::{ANY_PHASE, Delta, Plan, Status, Task};
 
@@ -64,7 +64,7 @@ fn open_line(plan: &Plan, task: &Task, subject_tokens: usize) -> String {
         status => format!("{} [{}] {}", task.id, status.name(), quote(&task.subject, 90)),
     };
     line.extend(task.label().map(|label| format!(" ({})", quote(label, 40))));
-    let blockers = listing(plan.holding(task), 5, |blocker| blocker.id.to_string());
+    let blockers = holding_ids(plan, task, 5);
     line.extend((!blockers.is_empty()).then(|| format!(" blocked by {blockers}")));
     line
 }

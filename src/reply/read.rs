@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use super::names::{clip, count, listing, short};
+use super::names::{clip, count, holding_ids, listing, short};
 use crate::json::stringify;
-use crate::plan::{ANY_PHASE, PhaseId, Plan, Status, Task, TaskId};
+use crate::plan::{PhaseId, Plan, Status, Task, TaskId, scope};
 use crate::refusal::Refusal;
 use crate::request::{Filter, find_phase};
 
@@ -29,8 +29,7 @@ pub fn view(plan: &Plan, filter: &Filter) -> Result<Page, Refusal> {
         [] => task.is_live() || filter.include_deleted,
         _ => filter.statuses.contains(&task.status),
     };
-    let mut matching: Vec<_> =
-        plan.tasks(phase.map_or(ANY_PHASE, |phase| phase..=phase)).filter(wanted).collect();
+    let mut matching: Vec<_> = plan.tasks(scope(phase)).filter(wanted).collect();
     matching
         .sort_by_key(|task| Status::OPEN.iter().position(|&open| open == task.status).unwrap_or(usize::MAX));
 
@@ -63,7 +62,7 @@ pub fn view(plan: &Plan, filter: &Filter) -> Result<Page, Refusal> {
             "\nOpen work first; {left} more not shown. Repeat with \"offset\":{end}, or filter."
         );
     } else if phase.is_none() && filter.statuses.is_empty() {
-        let empty = (0..plan.phases().len()).filter(|&phase| plan.tasks(phase..=phase).next().is_none());
+        let empty = (0..plan.phases().len()).filter(|&phase| plan.is_bare(phase));
         let names = listing(empty, 10, |phase| clip(&plan.phases()[phase], 60).into());
         text.extend((!names.is_empty()).then(|| format!("\nPhases with no tasks: {names}")));
     }
@@ -93,7 +92,7 @@ fn heading(plan: &Plan, phase: PhaseId) -> String {
 fn line(plan: &Plan, task: &Task) -> String {
     let mut line = format!("\n{} [{}] {}", task.id, task.status.name(), clip(&task.subject, MAX_CHARS));
     line.extend(task.label().map(|label| format!(" ({})", clip(label, MAX_CHARS))));
-    let blockers = listing(plan.holding(task), 10, |blocker| blocker.id.to_string());
+    let blockers = holding_ids(plan, task, 10);
     if task.status.is_open() && !blockers.is_empty() {
         let _ = write!(line, " (blocked by {blockers})");
     }
@@ -108,7 +107,7 @@ pub fn get(plan: &Plan, task: &Task, offset: usize) -> Page {
     let fields = [
         ("phase", plan.phases()[task.phase].to_string()),
         ("activeForm", task.active_form.to_string()),
-        ("blockedBy", listing(task.blocked_by.iter().filter_map(|&id| plan.task(id)), usize::MAX, related)),
+        ("blockedBy", listing(plan.blockers(task), usize::MAX, related)),
         ("blocks", listing(plan.dependants(task.id), usize::MAX, related)),
         ("owner", task.owner.to_string()),
         ("metadata", if task.metadata.is_empty() { String::new() } else { stringify(&task.metadata) }),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Target;
-use crate::plan::{ANY_PHASE, Line, Mention, PhaseId, Plan, Task, TaskId, fold};
+use crate::plan::{Line, Mention, PhaseId, Plan, Task, TaskId, fold, scope};
 use crate::refusal::Refusal;
 
 const OFFERED: usize = 5;
@@ -26,7 +26,7 @@ pub fn find_task<'a>(plan: &'a Plan, target: &Target) -> Result<&'a Task, Refusa
 }
 
 fn find_by_name<'a>(plan: &'a Plan, name: &Line, phase: Option<PhaseId>) -> Result<&'a Task, Refusal> {
-    let phases = phase.map_or(ANY_PHASE, |phase| phase..=phase);
+    let phases = scope(phase);
     let mut matches: Vec<_> = plan.named(name, phases.clone()).collect();
     if matches.is_empty() {
         matches.extend(plan.named_like(name).filter(|task| phases.contains(&task.phase)));

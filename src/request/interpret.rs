@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::limits::{Budget, MAX_CALL_BYTES};
-use super::parts::{Todo, new_task, one_or_many, target, targets, values};
+use super::parts::{NAME, Todo, new_task, one_or_many, target, targets, values};
 use super::raw::{Raw, Shape};
 use super::spelling::{Key, Verb};
 use super::{Action, Edit, Filter, Group, Mode, Request, Values, Write};
@@ -20,7 +20,6 @@ const VALUES: &[Key] = &[
     Key::Owner,
     Key::Metadata,
 ];
-const NAME: &[Key] = &[Key::Task, Key::Subject];
 
 /// Reads a call from its JSON. The plan plays no part in this.
 pub fn read(json: &str) -> Result<(Action, Request), Refusal> {
@@ -162,8 +161,7 @@ fn batch(fields: &mut Fields, key: Key) -> Result<Write, Refusal> {
     for (key, status) in [(Key::Done, Status::Completed), (Key::Start, Status::InProgress)] {
         edits.extend(targets(fields, key)?.into_iter().map(|target| Edit::status(target, status)));
     }
-    let shows_label =
-        |edit: &&mut Edit| matches!(edit.values.status, Some(Status::InProgress | Status::Waiting));
+    let shows_label = |edit: &&mut Edit| edit.values.status.is_some_and(Status::shows_label);
     let mut labelled =
         edits.iter_mut().filter(shows_label).filter(|edit| edit.values.active_form.is_none()).peekable();
     // With no task to go on, the label is left over and refused.

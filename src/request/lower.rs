@@ -10,7 +10,7 @@ use crate::plan::{ANY_PHASE, Draft, Line, Mention, PhaseId, Plan, Status, TaskId
 use crate::refusal::Refusal;
 
 /// Values, with the task that they turned out to be for.
-pub type Resolved = (TaskId, Values);
+type Resolved = (TaskId, Values);
 
 pub fn lower(write: Write, draft: &mut Draft) -> Result<(), Refusal> {
     let Write { mode, groups, edits, working_on } = write;
@@ -152,8 +152,7 @@ fn edit(id: TaskId, values: Values, blockers: Blockers, draft: &mut Draft) -> Re
     let old = find_task(draft, &id.into())?;
     let mut task = old.clone();
     if let Some(status) = values.status.filter(|&status| status != old.status) {
-        task.status = status;
-        task.active_form = Line::default();
+        task = task.moved_to(status);
     }
     task.subject = values.subject.unwrap_or(task.subject);
     task.description = values.description.unwrap_or(task.description);

@@ -56,7 +56,7 @@ impl Merge {
         }
         let tasks = left_out.iter().map(|task| draft.mention(task)).collect();
         for task in left_out {
-            draft.put(Task { status: Status::Cancelled, active_form: Line::default(), ..task });
+            draft.put(task.moved_to(Status::Cancelled));
         }
         Err(Refusal::LeftOut { tasks, offer: offer(draft) })
     }

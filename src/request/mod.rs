@@ -13,7 +13,7 @@ mod read;
 mod schema;
 mod spelling;
 
-pub use find::{existing_phase, find_phase, find_task, nearest};
+pub use find::{find_phase, find_task, nearest};
 pub use interpret::read;
 pub use limits::{MAX_CALL_BYTES, bounded_line, bounded_text};
 pub use lower::lower;

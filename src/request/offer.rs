@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Action;
-use crate::plan::{Change, Delta, Draft, Line, Patch, Plan, Status, Task, Violation};
+use crate::plan::{Change, Delta, Draft, Patch, Plan, Status, Task, Violation};
 use crate::refusal::Refusal;
 
 /// A longer call is cheaper for the model to mend than to read.
@@ -21,7 +21,7 @@ pub fn offer(draft: &mut Draft) -> Option<String> {
     if let Err(Violation::TwoPhases { others, .. }) = draft.check(&delta) {
         for other in others {
             let task = draft.task(other.id)?.clone();
-            draft.put(Task { status: Status::Pending, active_form: Line::default(), ..task });
+            draft.put(task.moved_to(Status::Pending));
         }
     }
     let delta = draft.settle();
@@ -33,7 +33,7 @@ fn as_call(delta: &Delta, plan: &Plan) -> Option<Value> {
     let added: Vec<_> = delta.added().collect();
     let group = |phase: usize, tasks: &[&Task]| json!({ "name": plan.phases()[phase], "tasks": tasks.iter().copied().map(new_task).collect::<Value>() });
     let mut phases = Vec::new();
-    if delta.new_phases.iter().any(|&phase| plan.tasks(phase..=phase).next().is_none()) {
+    if delta.new_phases.iter().any(|&phase| plan.is_bare(phase)) {
         phases.extend(delta.new_phases.iter().map(|&phase| group(phase, &[])));
     }
     phases.extend(added.chunk_by(|a, b| a.phase == b.phase).map(|run| group(run[0].phase, run)));

@@ -10,13 +10,15 @@ use crate::json::stringify;
 use crate::plan::{Line, MAX_TASKS, Status, TaskId};
 use crate::refusal::{Fault, Refusal};
 
+/// The keys that give a task by its name.
+pub const NAME: &[Key] = &[Key::Task, Key::Subject];
+
 /// An id where it looks like one, else a name.
 impl Read for Target {
     fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>, Refusal> {
         budget.spend_on_references(1)?;
         if raw.is_object() {
-            return object(raw, budget, |fields| target(fields, &[Key::Task, Key::Subject]))
-                .map(Option::flatten);
+            return object(raw, budget, |fields| target(fields, NAME)).map(Option::flatten);
         }
         let is_numeric = |text: &str| text.trim_start_matches('#').parse::<f64>().is_ok_and(f64::is_finite);
         match raw.shape()? {
@@ -65,15 +67,15 @@ impl Read for Todo {
 fn read_task(raw: Raw, budget: &Budget, ignored: &[Key]) -> Result<Option<NewTask>, Refusal> {
     budget.spend_on_task()?;
     // A string is a subject, unless it holds an object that has one.
-    let mut has_subject = |inner: Raw| Ok(Fields::of(inner, budget)?.has(&[Key::Subject, Key::Task]));
+    let mut has_subject = |inner: Raw| Ok(Fields::of(inner, budget)?.has(NAME));
     if !raw.is_object() && !raw.decoded(&mut has_subject).unwrap_or(false) {
         return Ok(Line::read(raw, budget)?.map(|subject| NewTask { subject, ..NewTask::default() }));
     }
     object(raw, budget, |fields| {
         fields.ignore(ignored);
         // Some tools call a task's only text its description.
-        let named = fields.has(&[Key::Subject, Key::Task]);
-        let task = new_task(fields, if named { &[Key::Subject, Key::Task] } else { &[Key::Description] })?;
+        let named = fields.has(NAME);
+        let task = new_task(fields, if named { NAME } else { &[Key::Description] })?;
         Ok(NewTask { id: fields.take(Key::Id)?, ..task.ok_or(Fault::Lacks("a subject"))? })
     })
 }

@@ -49,10 +49,11 @@ impl Session {
         let movable = |task: &&Task| {
             task.status != status && (task.status.is_open() || !Status::FINISHED.contains(&status))
         };
+        let wanted = partial.to_lowercase();
         let matches = |task: &&Task| {
             !given.contains(&task.id)
                 && (task.id.get().to_string().starts_with(partial)
-                    || task.subject.to_lowercase().contains(&partial.to_lowercase()))
+                    || task.subject.to_lowercase().contains(&wanted))
         };
         let finished = self.plan().live_tasks().filter(|task| !task.status.is_open());
         let tasks =

@@ -77,13 +77,13 @@ impl Card {
         max: usize,
     ) -> Self {
         let current = plan.current_phase().unwrap_or(0);
-        let before = progress.phases.range(..current).rev().take(MAX_IDLE_PHASES);
-        let after = progress.phases.range(current..).take(MAX_IDLE_PHASES);
+        let before = progress.phases.range(..current).rev();
+        let after = progress.phases.range(current..);
         let mut phases: BTreeMap<_, BTreeMap<_, _>> =
             after.chain(before).take(MAX_IDLE_PHASES).map(|(&phase, _)| (phase, BTreeMap::new())).collect();
 
-        let mut tasks = tasks.into_iter();
-        for task in tasks.by_ref().take(max).chain(plan.active()) {
+        let (mut tasks, active) = (tasks.into_iter(), plan.active());
+        for task in tasks.by_ref().take(max).chain(active) {
             phases
                 .entry(task.phase)
                 .or_default()
@@ -96,7 +96,7 @@ impl Card {
         Self {
             counts: (progress.all.done(), progress.all.total()),
             phases: phases.into_iter().map(phase).collect(),
-            more: tasks.filter(|task| plan.active().is_none_or(|active| active.id != task.id)).count(),
+            more: tasks.filter(|task| active.is_none_or(|active| active.id != task.id)).count(),
             action: None,
             era: None,
         }

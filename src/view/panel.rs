@@ -98,14 +98,14 @@ fn details(plan: &Plan, look: Look, task: &Task) -> Vec<Spans<'static>> {
     let related = |task: &Task| format!("{} {} {}", look.glyph(task.status), task.id, task.subject);
     let labelled =
         |label: &str, text: String| if text.is_empty() { text } else { format!("{label}: {text}") };
-    let blockers = task.blocked_by.iter().filter_map(|&id| plan.task(id));
+
     let width = look.room().saturating_sub(2);
     // The list may have had to cut these.
     let long = task.subject.len() + task.label().map_or(0, |label| label.len()) + 16 > width;
     let paragraphs = [
         (
             if plan.holding(task).next().is_some() { Tone::Warning } else { Tone::Muted },
-            labelled("Depends on", listing(blockers, 20, related)),
+            labelled("Depends on", listing(plan.blockers(task), 20, related)),
         ),
         (Tone::Muted, labelled("Blocks", listing(plan.dependants(task.id), 20, related))),
         (Tone::Text, if long { task.subject.to_string() } else { String::new() }),

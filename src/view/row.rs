@@ -12,7 +12,7 @@ const MAX_TASKS: usize = 500;
 const COLLAPSED_TEXT_LINES: usize = 4;
 
 pub struct Row<'a> {
-    /// The action as the model wrote it. Empty while it has not arrived.
+    /// The action's name. Empty while it has not arrived, or if there is no such action.
     pub action: &'a str,
     pub expanded: bool,
     /// Pi's key for expanding.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::line::Spans;
 use super::style::{Look, Tone};
 use crate::plan::{Plan, Status, Tally, Task, TaskId};
-use crate::reply::listing;
+use crate::reply::holding_ids;
 
 const BAR_WIDTH: usize = 12;
 const NARROW: usize = 50;
@@ -59,10 +59,8 @@ impl<'a> Spans<'a> {
             (_, Some(label)) => spans.flexible(Tone::Muted, format!(" · {label}")),
             (_, None) => spans,
         };
-        match listing(plan.holding(task).filter(|_| task.status.is_open()), 3, |blocker| {
-            blocker.id.to_string()
-        }) {
-            blockers if blockers.is_empty() => spans,
+        match holding_ids(plan, task, 3) {
+            blockers if blockers.is_empty() || !task.status.is_open() => spans,
             blockers if look.room() < NARROW => spans.with(Tone::Warning, format!(" · after {blockers}")),
             blockers => spans.with(Tone::Warning, format!(" · blocked by {blockers}")),
         }

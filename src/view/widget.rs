@@ -1,11 +1,10 @@
 //! The live list beside the editor. Its cost follows the rows that it shows, not the size of the plan.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
 use super::line::Spans;
 use super::style::{Look, Tone};
-use crate::plan::{ANY_PHASE, Delta, PhaseId, Plan, Status, Task, TaskId};
+use crate::plan::{Delta, PhaseId, Plan, Status, Task, TaskId, scope};
 use crate::reply::count;
 
 const MAX_ROWS: usize = 12;
@@ -170,13 +169,12 @@ fn candidates<'a>(
     phase: Option<PhaseId>,
     recent: Option<&'a Recent>,
 ) -> (usize, impl Iterator<Item = &'a Task>) {
-    let scope: RangeInclusive<_> = phase.map_or(ANY_PHASE, |phase| phase..=phase);
     let tally = phase.map_or(plan.progress().all, |phase| plan.progress().phase(phase));
-    let of = |status| plan.listed(status, scope.clone());
+    let of = |status| plan.listed(status, scope(phase));
     let (count, finished): (_, Box<dyn Iterator<Item = &Task>>) = match recent {
         Some(Recent { ids, count: all }) => {
             let count = phase.map_or(*all, |phase| ids.get(&phase).map_or(0, BTreeSet::len));
-            let ids = ids.range(scope.clone()).flat_map(|(_, ids)| ids);
+            let ids = ids.range(scope(phase)).flat_map(|(_, ids)| ids);
             (count, Box::new(ids.rev().filter_map(|&id| plan.task(id))))
         }
         None => (
