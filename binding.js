@@ -27,17 +27,36 @@ function findBinary(target) {
   }
 }
 
-/** @returns {import("./binding").Addon} */
+/**
+ * @param {string} target
+ * @param {string} version
+ */
+function remedyFor(target, version) {
+  const rust = process.platform === "android" ? 'in Termux, "pkg install rust"' : "https://rustup.rs";
+  if (existsSync(join(__dirname, "Cargo.toml"))) {
+    return (
+      "An install from git builds nothing when Pi's npmCommand is pnpm or npm's ignore-scripts is on. " +
+      `Run "node scripts/build.mjs" in ${__dirname} (it needs Rust: ${rust}), and restart Pi.`
+    );
+  }
+  const fromGit = `install from the git repository, which builds with cargo (${rust}).`;
+  if (process.platform === "android") return `There is no prebuilt binary for Android, so ${fromGit}`;
+  return (
+    `Install ${NAME} again with optional dependencies on, so that ${NAME}-${target}@${version} comes with it. ` +
+    `Where there is no such package, ${fromGit}`
+  );
+}
+
+/**
+ * Throws an error that names the platform and says what to do.
+ * @returns {typeof import("./addon.js")}
+ */
 function load() {
   const target = platform();
   // Read afresh: after an update, `/reload` meets the addon that was loaded before it.
   const { version } = JSON.parse(readFileSync(join(__dirname, "package.json"), "utf8"));
-  const remedy = existsSync(join(__dirname, "Cargo.toml"))
-    ? `Run "npm run build" in ${__dirname} (it needs Rust: https://rustup.rs).`
-    : `Install ${NAME} again with optional dependencies on, so that ${NAME}-${target}@${version} comes with it. ` +
-      "Where there is no such package, install from the git repository, which builds with cargo.";
   const failure = (/** @type {string} */ problem) =>
-    Object.assign(new Error(`${NAME} ${version} ${problem} ${remedy}`), { code: "no_binary" });
+    Object.assign(new Error(`${NAME} ${version} ${problem} ${remedyFor(target, version)}`), { code: "no_binary" });
 
   const binary = findBinary(target);
   if (!binary) throw failure(`found no binary for ${target}.`);

@@ -1,6 +1,5 @@
 // JavaScript values to and from the forms that the addon takes. Shared by `index.js` and the extension.
-
-const ENTRY_TYPE = /** @type {const} */ ("pi-todo-native");
+/** @import { Json, Refused } from "./addon.js" */
 
 /**
  * @param {string} code
@@ -11,29 +10,46 @@ function refusal(code, text) {
 }
 
 /**
- * A call as JSON.
+ * @template T
+ * @param {T} value
+ * @returns {Json<T>}
+ */
+function encode(value) {
+  return /** @type {Json<T>} */ (JSON.stringify(value));
+}
+
+/**
+ * @template T
+ * @param {Json<T>} json
+ * @returns {T}
+ */
+function decode(json) {
+  return JSON.parse(json);
+}
+
+/**
+ * A call, which may be anything, as JSON.
  * @param {unknown} call
  * @returns {string}
  */
-function encode(call) {
+function encodeCall(call) {
   try {
     return JSON.stringify(call) ?? "null";
   } catch (error) {
-    throw refusal(
-      "invalid_call",
-      `Error: The call cannot be written as JSON: ${/** @type {Error} */ (error)?.message}`,
-    );
+    const reason = /** @type {Error} */ (error)?.message;
+    throw refusal("invalid_call", `Error: The call cannot be written as JSON: ${reason}`);
   }
 }
 
 /**
  * The addon's answer, or its refusal thrown.
- * @param {string} json
+ * @template T
+ * @param {Json<T> | Refused} answer
+ * @returns {T}
  */
-function decode(json) {
-  const answer = JSON.parse(json);
-  if (answer.refused) throw refusal(answer.refused.code, answer.refused.text);
-  return answer;
+function decodeOrThrow(answer) {
+  if (typeof answer !== "string") throw refusal(answer.code, answer.text);
+  return decode(answer);
 }
 
 /** @param {string} joined */
@@ -42,40 +58,16 @@ function lines(joined) {
 }
 
 /**
- * Lets the addon walk a branch without copying it.
- * @param {ReadonlyArray<import("./index").SessionEntry>} entries
- * @returns {import("./binding").BranchReader}
- */
-function branchReader(entries) {
-  /** @param {number} index */
-  const result = (index) => /** @type {Record<string, unknown> | undefined} */ (entries[index]?.message);
-  return {
-    count: entries.length,
-    kind(index) {
-      const { type, customType } = entries[index] ?? {};
-      if (type === "custom")
-        return customType === ENTRY_TYPE ? "plan" : customType === `${ENTRY_TYPE}:note` ? "note" : undefined;
-      if (type === "compaction" || type === "branch_summary") return type;
-      const { role, stopReason, toolName, isError, details } = result(index) ?? {};
-      if (role === "assistant") return stopReason === "error" ? undefined : "answer";
-      if (role !== "toolResult" || toolName !== "todo" || isError) return undefined;
-      return details && typeof details === "object" && ("tasks" in details || "state" in details)
-        ? "snapshot"
-        : "result";
-    },
-    payload: (index) => JSON.stringify(result(index)?.details ?? entries[index]?.data ?? null),
-  };
-}
-
-/**
  * The codes that open and close each style, found by styling a marker.
  * @param {Record<string, ((text: string) => string) | undefined>} styles
  */
 function palette(styles) {
-  const codes = Object.entries(styles).flatMap(([tone, style]) =>
-    style ? [[tone, style("\uFFFC").split("\uFFFC")]] : [],
-  );
-  return JSON.stringify(Object.fromEntries(codes));
+  /** @type {import("./types.js").Palette} */
+  const codes = {};
+  for (const [tone, style] of Object.entries(styles)) {
+    if (style) codes[tone] = style("\uFFFC").split("\uFFFC");
+  }
+  return encode(codes);
 }
 
-module.exports = { ENTRY_TYPE, branchReader, decode, encode, lines, palette, refusal };
+module.exports = { decode, decodeOrThrow, encode, encodeCall, lines, palette, refusal };

@@ -1,3 +1,18 @@
+import type { Applied, CallAsRead, Edit, PlanData, Progress, RefusalCode, ResultData, Todo } from "./types.js";
+
+export type {
+  Applied,
+  CallAsRead,
+  Entry,
+  Json,
+  PlanData,
+  Progress,
+  ResultData,
+  Status,
+  Task,
+  Todo,
+} from "./types.js";
+
 /** The plan of a Pi branch, root first. `restore([])` is the empty plan. */
 export function restore(entries: ReadonlyArray<SessionEntry>): Plan;
 
@@ -13,32 +28,13 @@ export function schema(): Schema;
 export interface Plan {
   /** What `restore` found damaged, or saved by a newer version. */
   readonly warnings: string[];
+  readonly progress: Progress;
   /** The whole plan, tombstones included. */
   toJSON(): PlanData;
 }
 
-export interface PlanData {
-  nextId: number;
-  phases: Array<{ name: string | null; tasks: Task[] }>;
-}
-
-export type Status = "pending" | "in_progress" | "waiting" | "completed" | "cancelled" | "deleted";
-
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
-
-export interface Task {
-  id: number;
-  subject: string;
-  status: Status;
-  description?: string;
-  activeForm?: string;
-  blockedBy?: number[];
-  owner?: string;
-  metadata?: { [key: string]: Json };
-}
-
-/** What can be set on a task. */
-export type Fields = Omit<Partial<Task>, "id" | "subject">;
+/** What a call can say of a task, beside which task it is. */
+export type Fields = Omit<Edit, "id" | "task" | "subject" | "phase" | "byName">;
 
 export type NewTask = string | ({ subject: string } & Fields);
 
@@ -47,39 +43,26 @@ export interface NewPhase {
   tasks: NewTask[];
 }
 
-export type Transition = ({ id: number } | { task: string; phase?: string }) & Fields;
+export type Transition = ({ id: number } | { task: string }) & Pick<Edit, "phase"> & Fields;
 
-export interface Transitions {
+export interface Transitions extends Pick<CallAsRead, "done" | "start" | "note" | "check" | "activeForm"> {
   transitions?: Transition[];
-  /** Ids to complete. */
-  done?: number[];
-  /** Ids to set in progress. */
-  start?: number[];
 }
 
+type NewTasks = { phases: NewPhase[] } | { tasks: NewTask[]; phase?: string };
+
+/** A call as a program writes it. The reader takes more than this; {@link CallAsRead} is what it makes of it. */
 export type Call =
-  | ({ action: "set" | "add" } & ({ phases: NewPhase[] } | { tasks: NewTask[]; phase?: string }) & Transitions)
+  | ({ action: "set" } & NewTasks & Transitions)
+  | ({ action: "add" } & NewTasks & Transitions & Pick<Edit, "before" | "after">)
   | ({ action: "transition" } & Transitions)
-  | { action: "view" | "list"; phase?: string; status?: Status; includeDeleted?: boolean; offset?: number }
-  | { action: "get"; id: number; offset?: number }
-  | ({ action: "create"; subject: string; phase?: string } & Fields)
-  | ({ action: "update"; id: number; subject?: string; addBlockedBy?: number[]; removeBlockedBy?: number[] } & Fields)
+  | ({ action: "view" | "list" } & Pick<CallAsRead, "phase" | "status" | "includeDeleted" | "offset">)
+  | ({ action: "get"; id: number } & Pick<CallAsRead, "offset">)
+  | ({ action: "create"; subject: string } & Pick<Edit, "phase"> & Fields)
+  | ({ action: "update"; id: number } & Pick<Edit, "subject" | "phase"> & Fields)
   | { action: "delete"; id: number }
   | { action: "clear" }
-  | { todos: Array<{ content: string; status?: Status; activeForm?: string }> };
-
-export interface Applied {
-  /** What the model would read. */
-  text: string;
-  /** What to append to the session. Absent when nothing changed. */
-  entry?: Entry;
-}
-
-export interface Entry {
-  type: "custom";
-  customType: "pi-todo-native";
-  data: { v: number; [key: string]: Json };
-}
+  | { todos: Todo[]; merge?: boolean };
 
 /** Any entry of a Pi session. Those that hold no plan are passed over. */
 export interface SessionEntry {
@@ -89,22 +72,7 @@ export interface SessionEntry {
   message?: unknown;
 }
 
-export type ErrorCode =
-  | "invalid_call"
-  | "limit"
-  | "open_work"
-  | "unknown_task"
-  | "unknown_phase"
-  | "ambiguous"
-  | "duplicate"
-  | "deleted"
-  | "completed"
-  | "two_phases"
-  | "bad_dependency"
-  | "cycle"
-  | "invalid_argument"
-  | "not_saved"
-  | "no_binary";
+export type ErrorCode = RefusalCode | "invalid_argument" | "no_binary";
 
 export interface TodoError extends Error {
   code: ErrorCode;
@@ -136,21 +104,9 @@ export interface Schema {
   enum?: string[];
 }
 
-/** The `structuredContent` of a call in Pi: the current list's progress, and the tasks changed or read. */
-export interface ResultData {
-  done: number;
-  total: number;
-  tasks: Array<Task & { phase: string | null; blocks?: number[] }>;
-  /** Present when a read was cut: the `offset` of the rest. */
-  nextOffset?: number;
-}
-
 /** The payload of `todo:changed` on `pi.events`. */
-export interface ChangedEvent {
+export interface ChangedEvent extends Omit<Progress, "ready"> {
   sessionId: string;
-  done: number;
-  total: number;
-  active: { id: number; subject: string; activeForm: string | null } | null;
 }
 
 /** The payload of `todo:request` on `pi.events`. */

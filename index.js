@@ -1,13 +1,13 @@
 // The public API. `index.d.ts` documents it.
 const { load } = require("./binding.js");
-const { ENTRY_TYPE, branchReader, decode, encode, lines, palette, refusal } = require("./convert.js");
+const { decode, decodeOrThrow, encodeCall, lines, palette, refusal } = require("./convert.js");
 
 const addon = load();
 
 const TONES = ["text", "title", "accent", "muted", "dim", "success", "warning", "struck"];
 const MAX_SIZE = 65_535;
 
-/** @type {(plan: unknown) => import("./binding").PlanHandle} */
+/** @type {(plan: unknown) => import("./addon.js").PlanHandle} */
 let handleOf;
 
 // The handle is private, so that no script can hand the addon a forged one.
@@ -21,7 +21,7 @@ class Plan {
     };
   }
 
-  /** @param {import("./binding").PlanHandle} handle */
+  /** @param {import("./addon.js").PlanHandle} handle */
   constructor(handle) {
     this.#handle = handle;
   }
@@ -30,8 +30,12 @@ class Plan {
     return this.#handle.warnings();
   }
 
+  get progress() {
+    return decode(this.#handle.progress());
+  }
+
   toJSON() {
-    return JSON.parse(this.#handle.json());
+    return decode(this.#handle.data());
   }
 }
 
@@ -67,32 +71,31 @@ function restore(entries) {
   if (!Array.isArray(entries)) throw invalid("entries must be an array of session entries");
   const stray = entries.findIndex((entry) => typeof entry === "string" || typeof entry?.v === "number");
   if (stray >= 0) throw invalid(`entries[${stray}] is not a whole, parsed session entry`);
-  return new Plan(addon.restore(branchReader(entries)));
+  return new Plan(addon.restore(entries, JSON.stringify));
 }
 
 /** @type {typeof import("./index").apply} */
 function apply(plan, call) {
-  const { text, data } = decode(handleOf(plan).apply(encode(call)));
-  return data ? { text, entry: { type: "custom", customType: ENTRY_TYPE, data } } : { text };
+  return decodeOrThrow(handleOf(plan).apply(encodeCall(call)));
 }
 
 /** @type {typeof import("./index").render} */
 function render(plan, options) {
   const { width, height, expanded, maxVisibleTasks, fallbackGlyphs, styles } = options ?? {};
-  const joined = handleOf(plan).render({
+  const handle = handleOf(plan);
+  const checked = {
     width: size("width", width),
     height: height === undefined ? undefined : size("height", height),
     maxVisibleTasks: maxVisibleTasks === undefined ? undefined : size("maxVisibleTasks", maxVisibleTasks),
     expanded: Boolean(expanded),
     fallbackGlyphs: fallbackGlyphs !== false,
-    palette: styles ? checkedPalette(styles) : undefined,
-  });
-  return lines(joined);
+  };
+  return lines(handle.render(checked, checkedPalette(styles || {})));
 }
 
 /** @type {typeof import("./index").schema} */
 function schema() {
-  return JSON.parse(addon.declaration()).parameters;
+  return decode(addon.declaration()).parameters;
 }
 
 module.exports = { apply, render, restore, schema };

@@ -30,7 +30,7 @@ test("apply changes the plan, and its entries restore it", () => {
 test("a refusal has a code and changes nothing", () => {
   const plan = restore([]);
   const call = { action: "set", tasks: [{ subject: "Dig", blockedBy: [1] }] };
-  assert.throws(() => apply(plan, call), { code: "bad_dependency", message: /^Error: #1 "Dig" cannot/ });
+  assert.throws(() => apply(plan, call), { code: "bad_dependency", message: /^Error: "Dig" \(new\) cannot/ });
   assert.deepEqual(plan.toJSON(), { nextId: 1, phases: [] });
 });
 

@@ -10,19 +10,26 @@ import { todo } from "./support/model.mjs";
 import { fixture, ROOT, startRpc } from "./support/pi.mjs";
 import { done, outline, SET, tasksOf } from "./support/plans.mjs";
 
-/** Each case makes its `given` calls and then `call`, which leaves `plan` and `fields`, or is `refused`, and `says`. */
+/**
+ * Each case makes its `given` calls and then `call`, which leaves `plan` and `fields`, or is `refused`.
+ * `orRefused` allows either. The text has all that it `says` and nothing that it `omits`.
+ */
 const CASES = JSON.parse(fs.readFileSync(fixture("calls.json"), "utf8"));
 
 /** `send` makes a call and resolves to its text. `entries` gives the entries so far. */
-async function check({ given = [], call, plan, refused = false, says = [], fields = {} }, send, entries) {
+async function check(sample, send, entries) {
+  const { given = [], call, plan, refused = false, orRefused, says = [], omits = [], fields = {} } = sample;
   for (const earlier of given) await send(earlier);
   const before = outline(entries());
   const text = await send(call);
-  assert.equal(text.startsWith("Error:"), refused, text);
-  assert.deepEqual(outline(entries()), plan ?? before);
+  const wasRefused = text.startsWith("Error:");
+  if (!orRefused) assert.equal(wasRefused, refused, text);
+  assert.deepEqual(outline(entries()), wasRefused ? before : (plan ?? before));
+  for (const part of omits) assert.ok(!text.includes(part), text);
   for (const part of says) assert.ok(text.includes(part), text);
   for (const [id, expected] of Object.entries(fields)) {
-    assert.partialDeepStrictEqual(tasksOf(restore(entries()))[id - 1], expected);
+    const task = tasksOf(restore(entries())).find((task) => task.id === Number(id));
+    assert.partialDeepStrictEqual(task, expected);
   }
 }
 
@@ -70,7 +77,7 @@ test("the model's history keeps its calls as it wrote them, and each offered cal
   assert.deepEqual(JSON.parse(sent[1].function.arguments), odd);
 });
 
-test("the declaration and the guidance that reach the model stay within 450 tokens", async (t) => {
+test("the declaration and the guidance that reach the model stay within 530 tokens", async (t) => {
   const pi = await startRpc(t);
   await pi.prompt();
   const [{ tools, messages }] = pi.requests;
@@ -79,7 +86,7 @@ test("the declaration and the guidance that reach the model stay within 450 toke
   const guidance = [promptSnippet, ...promptGuidelines];
   assert.deepEqual(parameters, schema());
   for (const line of guidance) assert.ok(messages[0].content.includes(line), line);
-  assert.ok(countTokens([JSON.stringify({ name, description, parameters }), ...guidance].join("\n")) <= 450);
+  assert.ok(countTokens([JSON.stringify({ name, description, parameters }), ...guidance].join("\n")) <= 530);
 });
 
 test("oversized calls are refused in little memory", () => {

@@ -1,17 +1,15 @@
 // `/todos` over RPC, events for other extensions, and the modes that draw nothing.
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { promisify } from "node:util";
 import { todo } from "./support/model.mjs";
-import { prepare, ROOT, resume, startRpc } from "./support/pi.mjs";
+import { print, ROOT, resume, startRpc } from "./support/pi.mjs";
 import { done, SET, shown } from "./support/plans.mjs";
 
 test("an edit before the first exchange says that it is not saved yet, and then is", async (t) => {
   const pi = await startRpc(t);
-  assert.match(await pi.command("/todos add Dig"), /^Added #1 Dig\. Not on disk yet/);
+  assert.match(await pi.command("/todos add Dig"), /^Added #1 Dig\. .*\/todos carry/);
   await pi.prompt();
   assert.equal(await pi.command("/todos start 1"), "Started #1 Dig.");
   assert.match(await pi.command("/todos strat 1"), /Did you mean \/todos start\?/);
@@ -33,14 +31,9 @@ test("a careless set is told to the person, and restored after a restart", async
 test("a plan moves to another session through Markdown, and no file is overwritten unasked", async (t) => {
   const pi = await startRpc(t, { files: { "work/TODO.md": "mine" } });
   await pi.prompt([SET, todo({ subject: "<b>*Rake*</b>", blockedBy: [1] })]);
-  for (const confirmed of [false, true]) {
-    const from = pi.events.length;
-    const exported = pi.command("/todos export");
-    const { id } = await pi.event((event) => event.method === "confirm", from);
-    pi.write({ type: "extension_ui_response", id, confirmed });
-    await exported;
-    assert.equal(fs.readFileSync(pi.at("work/TODO.md"), "utf8") !== "mine", confirmed);
-  }
+  await pi.command("/todos export", /Leave/);
+  assert.equal(fs.readFileSync(pi.at("work/TODO.md"), "utf8"), "mine");
+  await pi.command("/todos export", /Replace/);
   await pi.send({ type: "new_session" });
   await pi.command("/todos import TODO.md");
   assert.equal(await shown(pi), "▶ Dig, ○ Plant, ○ Water, ○ <b>*Rake*</b> · blocked by #1");
@@ -70,11 +63,7 @@ test("a project's settings count only where Pi trusts it, and a fault is named",
   }
 });
 
-test("pi -p draws nothing and exits by itself", async (t) => {
-  const run = await prepare({ args: ["-p", "Go."] });
-  t.after(run.model.close);
-  run.model.script.push(SET, "Planned.");
-  const exited = promisify(execFile)(run.argv[0], run.argv.slice(1), { ...run.options, timeout: 60_000 });
-  exited.child.stdin.end();
-  assert.deepEqual(await exited, { stdout: "Planned.\n", stderr: "" });
+test("pi -p draws nothing and exits by itself", async () => {
+  const { code, stdout, stderr } = await print(["Go."], [SET, "Planned."]);
+  assert.deepEqual([code, stdout, stderr], [0, "Planned.\n", ""]);
 });

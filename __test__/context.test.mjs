@@ -6,32 +6,23 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { bash, todo } from "./support/model.mjs";
 import { resume, startRpc } from "./support/pi.mjs";
 import { done, numbered, SET, VIEW, WITH_CONTROLS } from "./support/plans.mjs";
+import { assertEachExtendsTheLast, memos } from "./support/requests.mjs";
 
 const COMPACTING = { extensions: WITH_CONTROLS, settings: { compaction: { keepRecentTokens: 1 } } };
 const NEARLY_FULL = { tokens: 125_000 };
 const work = (turns) => Array.from({ length: turns }, () => bash());
 
-function notes({ messages }) {
-  const texts = messages.filter(({ role }) => role === "user").map(({ content }) => content[0].text ?? content);
-  return texts.filter((text) => text.startsWith("[From the todo tool, not the user."));
-}
-
-/** The indexes of the requests that gain a note. */
-const noted = (requests) =>
+/** The indexes of the requests that gain a memo. */
+const gainsMemo = (requests) =>
   requests.flatMap((request, at) =>
-    notes(request).length > notes(requests[at - 1] ?? { messages: [] }).length ? [at] : [],
+    memos(request).length > memos(requests[at - 1] ?? { messages: [] }).length ? [at] : [],
   );
-
-function assertEachExtendsTheLast(requests) {
-  const bytes = requests.map(({ tools, messages }) => JSON.stringify([tools, messages]).slice(0, -2));
-  for (let at = 1; at < bytes.length; at++) assert.ok(bytes[at].startsWith(bytes[at - 1]), `request ${at}`);
-}
 
 test("reminders come after 8 turns and 16 more, only append, and add no request", async (t) => {
   const pi = await startRpc(t);
   await pi.prompt([SET, ...work(26), VIEW, ...work(8), "Done."]);
   assert.equal(pi.requests.length, 37);
-  assert.deepEqual(noted(pi.requests), [9, 25, 36]);
+  assert.deepEqual(gainsMemo(pi.requests), [9, 25, 36]);
   await pi.stop();
   const again = await resume(t, pi);
   await again.prompt();
@@ -45,7 +36,7 @@ test("no reminder while it is turned off, the tool is inactive or all work waits
   await pi.prompt([SET, todo({ id: [1, 2, 3], status: "waiting" }), ...work(9), todo({ start: [1] })]);
   await pi.command("/only-bash");
   await pi.prompt(work(9));
-  assert.deepEqual([noted(off.requests), noted(pi.requests)], [[], []]);
+  assert.deepEqual([gainsMemo(off.requests), gainsMemo(pi.requests)], [[], []]);
 });
 
 const queued = (pi, turn) => async () => {
@@ -86,7 +77,7 @@ for (const [name, play] of Object.entries(COMPACTIONS)) {
     }
     const after = pi.requests.filter((request) => JSON.stringify(request).includes("A summary of the work"));
     assert.ok(after.length >= 2);
-    for (const request of after) assert.match(notes(request).join("|"), /^[^|]*#1 \[in_progress\] "Dig"[^|]*"Water"$/);
+    for (const request of after) assert.match(memos(request).join("|"), /^[^|]*#1 \[in_progress\] "Dig"[^|]*"Water"$/);
     assertEachExtendsTheLast(after);
     assert.equal(pi.requests.length, without.requests.length);
   });
@@ -103,7 +94,7 @@ test("a /tree move brings the plan back only if it is out of context", async (t)
     await pi.prompt([done(1)]);
     await pi.command(`/${move} ${first}`);
     await pi.prompt();
-    assert.equal(notes(pi.requests.at(-1)).length, count);
+    assert.equal(memos(pi.requests.at(-1)).length, count);
   }
 });
 
@@ -119,7 +110,7 @@ for (const [script, text] of Object.entries({
     await pi.command("/todos done 1-5000");
     await pi.send({ type: "compact" });
     await pi.prompt(work(8));
-    const [brief, reminder] = notes(pi.requests.at(-1));
+    const [brief, reminder] = memos(pi.requests.at(-1));
     assert.match(brief, /#5001 \[in_progress\].*Description of #5001.*Done: /s);
     assert.ok(
       countTokens(brief) <= 1500 && countTokens(reminder) <= 120,
@@ -139,13 +130,13 @@ test("an edit during a call is told once, adds no turn, and is not overturned", 
   const again = await resume(t, pi);
   await again.prompt([bash()]);
   assert.deepEqual(
-    notes(again.requests[1]).map((note) => note.split("\n")[1]),
-    ['The user edited the plan: Cancelled #1 "Dig".', 'The user edited the plan: Added #4 "Rake".'],
+    memos(again.requests[1]).map((memo) => memo.split("\n")[1]),
+    ['The user edited the plan: Added #4 "Rake".'],
   );
   assertEachExtendsTheLast([...pi.requests, ...again.requests]);
 });
 
-test("a note keeps its place when the clock is behind the session", async (t) => {
+test("a memo keeps its place when the clock is behind the session", async (t) => {
   const pi = await startRpc(t);
   await pi.prompt([SET]);
   await pi.stop();
@@ -154,6 +145,6 @@ test("a note keeps its place when the clock is behind the session", async (t) =>
   const again = await resume(t, pi);
   await again.command("/todos done 1");
   await again.prompt(work(2));
-  assert.deepEqual(noted(again.requests), [0]);
+  assert.deepEqual(gainsMemo(again.requests), [0]);
   assertEachExtendsTheLast(again.requests);
 });

@@ -23,7 +23,12 @@ test("resume", async (t) => {
   await pi.stop();
   const again = await resume(t, pi);
   assert.equal(await shown(again), DUG);
-  assert.deepEqual(again.widget(), ["Todos (1/3) ━━━━────────", "  ✓ #1 Dig", "  ○ #2 Plant", "  ○ #3 Water"]);
+  assert.deepEqual(again.widget(), [
+    "Todos (1/3) ━━━━──────── 2 ready · /todos run",
+    "  ✓ #1 Dig",
+    "  ○ #2 Plant",
+    "  ○ #3 Water",
+  ]);
 });
 
 test("/tree back and forward, with the person's edits", async (t) => {
@@ -119,11 +124,11 @@ test("a damaged entry and a newer one are told once, and the next write is a che
   const text = fs.readFileSync(pi.sessionFile(), "utf8");
   const broken = text
     .replace('"edit":[{"id":1', '"edit":[{"id":"?"')
-    .replace(/"v":1(,"era":1,"edit":\[\{"id":2)/, '"v":2$1');
+    .replace(/"v":2(,"era":1,"edit":\[\{"id":2)/, '"v":3$1');
   fs.writeFileSync(pi.sessionFile(), broken);
   const again = await resume(t, pi);
   await again.prompt([done(3)]);
-  assert.match(again.notices().join("\n"), /^[^\n]*damaged[^\n]*\n[^\n]*format 2[^\n]*$/);
+  assert.match(again.notices().join("\n"), /^[^\n]*damaged[^\n]*\n[^\n]*format 3[^\n]*$/);
   assert.equal(await shown(again), "▶ Dig, ○ Plant, ✓ Water");
   assert.deepEqual(restore(again.entries()).warnings, []);
 });

@@ -35,7 +35,7 @@ export async function start({ extensions, runtime }, session = newSession()) {
   const runner = new pi.ExtensionRunner(extensions, runtime, home, session, {});
   const appendEntry = (type, data) => session.appendCustomEntry(type, data);
   runner.bindCore(
-    { appendEntry, getSettings: () => ({}), getActiveTools: () => ["todo"] },
+    { appendEntry, getSettings: () => ({}), getActiveTools: () => ["todo"], setActiveTools() {}, refreshTools() {} },
     { isProjectTrusted: () => false },
   );
   runner.onError((error) => {

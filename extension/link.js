@@ -1,27 +1,35 @@
-// Ties one session in the addon to one session in Pi.
-// Plain JavaScript, because it needs nothing of Pi's at run time and Pi would transpile TypeScript at start-up.
-/** @import { ContextWithSystemEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
-/** @import { Host, SessionHandle } from "../binding.js" */
-/** @import { RequestEvent, ResultData, TodoError } from "../index.js" */
-const { branchReader, decode, ENTRY_TYPE, encode } = require("../convert.js");
+// Ties one session in the addon to one session in Pi, and passes the addon's news on.
+/** @import { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
+/** @import { Json, PiHost, SessionHandle, WithNews } from "../addon.js" */
+/** @import { ChangedEvent, RequestEvent, TodoError } from "../index.js" */
+/** @import { News, Notice, Surroundings } from "../types.js" */
+const { decode, encode, encodeCall } = require("../convert.js");
 
 class Link {
-  /** Called after each change of the plan. */
-  onChange = () => {};
-  /** @type {ExtensionContext | undefined} */
-  #ctx;
+  /** @type {(transcriptToo: boolean) => void} */
+  onRedraw = () => {};
+  /** @type {(serial: boolean) => void} */
+  onSerial = () => {};
+  /**
+   * The parts of a `ctx` that are kept, since the `ctx` itself throws once its session is replaced.
+   * @type {Pick<ExtensionContext, "sessionManager" | "ui" | "hasUI"> | undefined}
+   */
+  #context;
   #sessionId = "";
+  #agentDir;
   /** @type {unknown[]} */
   #earlyRequests = [];
 
   /**
    * @param {ExtensionAPI} pi
    * @param {SessionHandle} session
+   * @param {string} agentDir
    */
-  constructor(pi, session) {
+  constructor(pi, session, agentDir) {
     this.pi = pi;
     this.session = session;
-    /** @type {Host} */
+    this.#agentDir = agentDir;
+    /** @type {PiHost} */
     this.host = {
       append(customType, data) {
         try {
@@ -31,7 +39,12 @@ class Link {
           return String(error);
         }
       },
-      branch: () => branchReader(this.#ctx?.sessionManager.getBranch() ?? []),
+      entryBefore: (entry) => {
+        const manager = this.#context?.sessionManager;
+        if (!entry) return manager?.getLeafEntry();
+        return entry.parentId ? manager?.getEntry(entry.parentId) : undefined;
+      },
+      stringify: JSON.stringify,
     };
   }
 
@@ -39,105 +52,106 @@ class Link {
    * Takes up the plan of the active branch.
    * @param {ExtensionContext} ctx
    */
-  open(ctx) {
-    this.#ctx = ctx;
-    this.#sessionId = ctx.sessionManager.getSessionId();
-    this.session.open(this.host.branch());
-    this.onChange();
-    this.#publish(ctx);
+  open({ sessionManager, ui, hasUI, mode, cwd }) {
+    this.#context = { sessionManager, ui, hasUI };
+    this.#sessionId = sessionManager.getSessionId();
+    const sessionDir = sessionManager.getSessionDir();
+    /** @type {Surroundings} */
+    const surroundings = {
+      mode,
+      cwd,
+      agentDir: this.#agentDir,
+      sessionDir,
+      sessionFile: sessionManager.getSessionFile(),
+    };
+    this.take(this.session.open(encode(surroundings), this.host));
     for (const event of this.#earlyRequests.splice(0)) this.answer(event);
   }
 
   /**
-   * Runs `work` on the plan of `ctx`, whose session may never have had a `session_start`.
-   * @template T
+   * Makes sure that the plan is that of `ctx`, whose session may never have had a `session_start`.
    * @param {ExtensionContext} ctx
-   * @param {() => T} work
    */
-  run(ctx, work) {
+  enter(ctx) {
     if (ctx.sessionManager.getSessionId() !== this.#sessionId) this.open(ctx);
-    const result = work();
-    this.#publish(ctx);
-    return result;
   }
 
   /**
-   * Runs a call, or throws its refusal.
-   * @param {ExtensionContext} ctx
-   * @param {string} request
-   * @param {boolean} byModel
-   * @returns {{ text: string, details: unknown, data: ResultData }}
+   * The value of one of the addon's results. The news that came with it is passed on.
+   * @template T
+   * @param {Json<WithNews<T>>} result
+   * @returns {T}
    */
-  call(ctx, request, byModel) {
-    return this.run(ctx, () => decode(this.session.call(request, byModel, this.host)));
+  take(result) {
+    const { value, news } = decode(result);
+    if (news) this.#publish(news);
+    return value;
   }
 
   /**
    * Answers a `todo:request`. One from a `session_start` handler that runs before ours has to wait for it.
    * @param {unknown} event
-   * @returns {unknown}
    */
   answer(event) {
-    if (!this.#ctx) return this.#earlyRequests.push(event);
+    if (!this.#context) {
+      this.#earlyRequests.push(event);
+      return;
+    }
     const { request, reply, sessionId = this.#sessionId } = /** @type {RequestEvent} */ (event ?? {});
     if (sessionId !== this.#sessionId) return;
-    /** @type {Parameters<NonNullable<typeof reply>>[0]} */
-    let outcome;
-    try {
-      const { text, data } = this.call(this.#ctx, encode(request), false);
-      outcome = { ok: true, text, data };
-    } catch (error) {
-      const { code, message } = /** @type {TodoError} */ (error);
-      outcome = { ok: false, code, text: message };
-    }
+    const outcome = this.#run(request);
     if (typeof reply === "function") reply(outcome);
   }
 
-  /**
-   * A request's messages, with each note in front of the first assistant message that came after it.
-   * @param {ExtensionContext} ctx
-   * @param {ContextWithSystemEvent["messages"]} messages
-   */
-  withNotes(ctx, messages) {
-    const answers = messages.filter((message) => message.role === "assistant");
-    const request = {
-      after: answers.at(-1)?.timestamp ?? 0,
-      summary: messages.find((message) => message.role === "compactionSummary")?.timestamp ?? 0,
-      usedTools: answers.at(-1)?.content.some((part) => part.type === "toolCall") ?? false,
-      toolIsActive: this.pi.getActiveTools().includes("todo"),
-    };
-    /** @type {Array<{ after: number, text: string }>} */
-    const notes = JSON.parse(this.run(ctx, () => this.session.beginRequest(request, this.host)));
-    if (!notes.length) return undefined;
-
-    const merged = [...messages];
-    for (const { after, text } of notes) {
-      // Clocks can be set back, so times are compared only where the message itself is gone.
-      const exact = answers.findLastIndex((answer) => answer.timestamp === after);
-      const next = answers[1 + (exact >= 0 ? exact : answers.findLastIndex((answer) => answer.timestamp < after))];
-      const note = { customType: ENTRY_TYPE, content: text, display: false, timestamp: after };
-      merged.splice(next ? merged.indexOf(next) : merged.length, 0, { role: "custom", ...note });
-    }
-    return { messages: merged };
+  isToolActive() {
+    return this.pi.getActiveTools().includes("todo");
   }
 
   /**
-   * @param {ExtensionContext} ctx
-   * @param {string} text
-   * @param {"info" | "warning" | "error"} level
+   * @param {unknown} request
+   * @returns {Parameters<NonNullable<RequestEvent["reply"]>>[0]}
    */
-  tell(ctx, text, level) {
-    if (ctx.hasUI) ctx.ui.notify(text, level);
+  #run(request) {
+    try {
+      const step = this.take(this.session.request(encodeCall(request), this.host));
+      if (step.kind === "check") throw new Error("A request runs no check.");
+      return step.kind === "done"
+        ? { ok: true, text: step.text, data: step.data }
+        : { ok: false, code: step.code, text: step.text };
+    } catch (error) {
+      const { code, message } = /** @type {TodoError} */ (error);
+      return { ok: false, code, text: message };
+    }
+  }
+
+  /** @param {News} news */
+  #publish({ progress, notices, serial, redraw, redrawTranscript = false, failed }) {
+    if (failed) process.exitCode = 1;
+    if (serial !== undefined) attempt(() => this.onSerial(serial));
+    if (progress || redraw || redrawTranscript) attempt(() => this.onRedraw(redrawTranscript));
+    for (const notice of notices ?? []) attempt(() => this.#tell(notice));
+    if (!progress) return;
+    /** @type {ChangedEvent} */
+    const changed = { sessionId: this.#sessionId, done: progress.done, total: progress.total, active: progress.active };
+    attempt(() => this.pi.events.emit("todo:changed", changed));
+  }
+
+  /** @param {Notice} notice */
+  #tell({ text, level }) {
+    if (this.#context?.hasUI) this.#context.ui.notify(text, level);
     else console.error(text);
   }
+}
 
-  /** @param {ExtensionContext} ctx */
-  #publish(ctx) {
-    const { changed, warnings } = JSON.parse(this.session.news());
-    for (const warning of warnings) this.tell(ctx, warning, "warning");
-    if (!changed) return;
-    this.onChange();
-    this.pi.events.emit("todo:changed", { sessionId: this.#sessionId, ...changed });
+/**
+ * The change is saved by now, so a part of Pi that throws must not make its call fail.
+ * @param {() => void} step
+ */
+function attempt(step) {
+  try {
+    step();
+  } catch {
+    // The next change draws and announces the plan again.
   }
 }
 

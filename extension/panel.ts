@@ -1,15 +1,18 @@
-// The /todos panel: the addon's lines between Pi's borders, with Pi's input line and key bindings.
-import { DynamicBorder, type ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Input, matchesKey, parseKey, truncateToWidth } from "@earendil-works/pi-tui";
+// The /todos panel: the addon's lines between Pi's borders, with Pi's input line, key bindings and mouse.
+import { DynamicBorder, type ExtensionUIContext } from "@earendil-works/pi-coding-agent";
+import { Input, matchesKey, parseKey, type TuiMouseEvent, truncateToWidth } from "@earendil-works/pi-tui";
+import { encode } from "../convert.js";
+import type { PanelInput } from "../types.js";
 import type { Link } from "./link.js";
-import type { Screen } from "./screen.ts";
+import type { Screen } from "./screen.js";
 
 const BINDINGS = ["up", "down", "pageUp", "pageDown", "confirm", "cancel"] as const;
+const BORDER_ROWS = 1;
 
-export async function showPanel(ctx: ExtensionContext, link: Link, screen: Screen): Promise<void> {
+export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): Promise<void> {
   const { session, host } = link;
   screen.cover(true);
-  const closed = ctx.ui.custom<void>((tui, theme, keybindings, done) => {
+  const closed = ui.custom<void>((tui, theme, keybindings, done) => {
     const area = (width: number) => ({ width, height: tui.terminal.rows, margin: screen.margin, expanded: false });
     const keyFor = (binding: "confirm" | "cancel") => keybindings.getKeys(`tui.select.${binding}`)[0] ?? "";
     const border = new DynamicBorder((text) => theme.fg("border", text));
@@ -18,20 +21,21 @@ export async function showPanel(ctx: ExtensionContext, link: Link, screen: Scree
       () => screen.revision * 65_536 + tui.terminal.rows,
       (width) => session.panel(area(width), keyFor("confirm"), keyFor("cancel")),
     );
-    let input: Input | undefined;
+    let line: Input | undefined;
 
-    const act = (work: () => string) => {
-      const action = JSON.parse(link.run(ctx, work));
-      input = action.kind === "ask" ? Object.assign(new Input(), { onSubmit: answer, onEscape: answer }) : undefined;
-      input?.setValue(action.text);
+    const send = (input: PanelInput): void => {
+      const action = link.take(session.panelInput(encode(input), host));
+      line = undefined;
       if (action.kind === "close") done();
+      if (action.kind !== "ask") return;
+      const onSubmit = (text?: string) => send({ kind: "text", text });
+      line = Object.assign(new Input(), { onSubmit, onEscape: onSubmit });
+      line.setValue(action.text);
     };
-    const answer = (text?: string): void => act(() => session.panelAnswer(text, host));
-    const press = (data: string) => {
+    const keyName = (data: string): string => {
       const bound = BINDINGS.find((name) => keybindings.matches(data, `tui.select.${name}`));
       // `parseKey` misses the Home and End that tmux sends.
-      const key = bound ?? (["home", "end"] as const).find((name) => matchesKey(data, name)) ?? parseKey(data) ?? "";
-      act(() => session.panelKey(key, area(tui.terminal.columns), host));
+      return bound ?? (["home", "end"] as const).find((name) => matchesKey(data, name)) ?? parseKey(data) ?? "";
     };
 
     const panel = {
@@ -39,12 +43,24 @@ export async function showPanel(ctx: ExtensionContext, link: Link, screen: Scree
       capturesViewportInput: true,
       render(width: number): string[] {
         // An input method places its window by the focused input's cursor.
-        if (input) input.focused = panel.focused;
-        const typed = input?.render(width).map((line) => truncateToWidth(line, width, "")) ?? [];
+        if (line) line.focused = panel.focused;
+        const typed = line?.render(width).map((text) => truncateToWidth(text, width, "")) ?? [];
         return [...border.render(width), ...body.render(width), ...typed, ...border.render(width)];
       },
       invalidate: () => body.invalidate(),
-      handleInput: (data: string) => screen.redraw(() => (input ? input.handleInput(data) : press(data))),
+      handleInput(data: string): void {
+        if (line) line.handleInput(data);
+        else send({ kind: "key", key: keyName(data) });
+        screen.redraw();
+      },
+      handleMouse({ type, button, y, wheelDelta = 0, clickCount = 1 }: TuiMouseEvent) {
+        if (line) return undefined;
+        if (type === "wheel") send({ kind: "wheel", lines: Math.round(wheelDelta) });
+        else if (type === "click" && button === "left")
+          send({ kind: "click", line: y - BORDER_ROWS, count: clickCount });
+        else return undefined;
+        return { handled: true };
+      },
     };
     return panel;
   });

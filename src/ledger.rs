@@ -1,99 +1,122 @@
-//! A plan together with its journal. Every change, whoever makes it, goes through [`Ledger::change`].
+//! A plan together with its journal. Every change, whoever makes it, is first proposed and then committed here.
 
-use serde_json::json;
-
-use crate::journal::{Extras, Journal};
-use crate::plan::{Delta, Draft, Plan, Task};
+use crate::call::Call;
+use crate::change;
+use crate::journal::{self, Journal, Restored};
+use crate::json::stringify;
+use crate::plan::{Author, Delta, Draft, Plan, Status, TaskId};
 use crate::refusal::Refusal;
-use crate::reply::{self, Page};
-use crate::request::{Request, find_task, lower, offer_for};
-use crate::view::Card;
+
+/// A longer call is cheaper for the model to mend than to read.
+const MAX_OFFER_BYTES: usize = 2_000;
+/// A mended call may meet another refusal that can be mended too.
+const MAX_MENDS: usize = 3;
 
 #[derive(Default)]
 pub struct Ledger {
-    pub plan: Plan,
-    pub journal: Journal,
+    plan: Plan,
+    journal: Journal,
 }
 
-/// Whoever has a say in a change, and saves it.
-pub trait Keeper {
-    /// May veto the change, or give a notice to be saved with it.
-    fn review(&self, _plan: &Plan, _delta: &Delta) -> Result<Option<String>, Refusal> {
-        Ok(None)
+/// A change that keeps the rules and has not been saved. Dropping it leaves the plan as it was.
+pub struct Proposal<'a> {
+    draft: Draft<'a>,
+    delta: Delta,
+    journal: &'a mut Journal,
+}
+
+impl From<Restored> for Ledger {
+    fn from(Restored { plan, journal, .. }: Restored) -> Self {
+        Self { plan, journal }
     }
-
-    /// Saves an entry's `data`. If this fails, the change is taken back.
-    fn save(&mut self, data: String) -> Result<(), String>;
-}
-
-impl Keeper for Vec<String> {
-    fn save(&mut self, data: String) -> Result<(), String> {
-        self.push(data);
-        Ok(())
-    }
-}
-
-/// What came of a request.
-pub enum Outcome {
-    Read(Page),
-    Changed(Delta),
 }
 
 impl Ledger {
-    pub fn run(&mut self, request: Request, keeper: &mut dyn Keeper) -> Result<Outcome, Refusal> {
-        Ok(match request {
-            Request::View(filter) => Outcome::Read(reply::view(&self.plan, &filter)?),
-            Request::Get { target, offset } => {
-                Outcome::Read(reply::get(&self.plan, find_task(&self.plan, &target)?, offset))
-            }
-            Request::Write(write) => Outcome::Changed(self.change(|draft| lower(write, draft), keeper)?),
-        })
+    pub fn plan(&self) -> &Plan {
+        &self.plan
     }
 
-    /// Applies `edit` entirely, and saves it, or does nothing.
-    pub fn change<E: From<Refusal>>(
+    /// A draft to look tasks up in, for a call that only reads.
+    pub fn reader(&mut self) -> Draft<'_> {
+        Draft::new(&mut self.plan, Author::Model)
+    }
+
+    pub fn propose(
         &mut self,
-        edit: impl FnOnce(&mut Draft) -> Result<(), E>,
-        keeper: &mut dyn Keeper,
-    ) -> Result<Delta, E> {
-        let mut draft = Draft::new(&mut self.plan);
+        author: Author,
+        edit: impl FnOnce(&mut Draft) -> Result<(), Refusal>,
+    ) -> Result<Proposal<'_>, Refusal> {
+        let mut draft = Draft::new(&mut self.plan, author);
         edit(&mut draft)?;
         let delta = draft.settle();
-        if delta.is_empty() {
-            return Ok(delta);
-        }
-        let notice = keeper.review(&draft, &delta)?;
-        draft.check(&delta).map_err(|violation| offer_for(violation, &mut draft))?;
+        draft.check(&delta)?;
+        Ok(Proposal { draft, delta, journal: &mut self.journal })
+    }
 
-        let record = delta.finished.then(|| Card::record(&draft)).flatten().map(|card| json!(card));
-        let (data, journal) = self.journal.write(&draft, &delta, Extras { record, notice });
-        keeper.save(data).map_err(Refusal::NotSaved)?;
-        draft.commit();
-        self.journal = journal;
-        Ok(delta)
+    pub fn propose_call(&mut self, call: &Call, author: Author) -> Result<Proposal<'_>, Refusal> {
+        self.propose(author, |draft| change::apply(call, draft))
+    }
+
+    /// The refusal of `call`, with a call like it that has been tried and works, if there is one.
+    pub fn with_offer(&mut self, refusal: Refusal, call: &Call, author: Author) -> Refusal {
+        let mut offer = change::mended(call, &refusal);
+        for _ in 0..MAX_MENDS {
+            let Some(call) = offer else { break };
+            let json = stringify(&call);
+            if json.len() > MAX_OFFER_BYTES {
+                break;
+            }
+            match self.propose_call(&call, author) {
+                Ok(_) => return Refusal::WithOffer { refusal: refusal.into(), call: json },
+                Err(next) => offer = change::mended(&call, &next),
+            }
+        }
+        refusal
+    }
+
+    /// Saves the whole plan again, so that nothing older is needed.
+    pub fn write_checkpoint(&mut self, save: impl FnOnce(&str) -> Result<(), String>) {
+        let written = journal::checkpoint(&self.plan);
+        if save(&written.data).is_ok() {
+            self.journal = written.journal;
+        }
     }
 }
 
-impl Outcome {
-    pub fn text(&self, plan: &Plan) -> String {
-        match self {
-            Self::Read(page) => page.text.clone(),
-            Self::Changed(delta) => reply::changed(plan, delta),
-        }
+impl Proposal<'_> {
+    pub fn draft(&self) -> &Draft<'_> {
+        &self.draft
     }
 
-    /// The tasks that were read or changed.
-    pub fn tasks<'a>(&'a self, plan: &'a Plan) -> Vec<&'a Task> {
-        match self {
-            Self::Read(page) => page.ids.iter().filter_map(|&id| plan.task(id)).collect(),
-            Self::Changed(delta) => delta.changes.iter().map(|change| &change.after).collect(),
-        }
+    pub fn delta(&self) -> &Delta {
+        &self.delta
     }
 
-    pub fn next_offset(&self) -> Option<usize> {
-        match self {
-            Self::Read(page) => page.next_offset,
-            Self::Changed(_) => None,
+    /// The tasks that this completes and that have a check.
+    pub fn tasks_to_check(&self) -> Vec<TaskId> {
+        self.delta.given(Status::Completed).filter(|task| task.has_check()).map(|task| task.id).collect()
+    }
+
+    /// The only way in which a task becomes `checked`.
+    pub fn mark_checked(&mut self, ids: &[TaskId]) {
+        if ids.is_empty() {
+            return;
         }
+        for &id in ids {
+            self.draft.edit(id, |task| task.checked = true);
+        }
+        self.delta = self.draft.settle();
+    }
+
+    /// Hands `save` the entry's `data`. If that fails, the change is taken back.
+    pub fn commit(self, save: impl FnOnce(&str) -> Result<(), String>) -> Result<Delta, Refusal> {
+        if self.delta.is_empty() {
+            return Ok(self.delta);
+        }
+        let written = self.journal.write(&self.draft, &self.delta);
+        save(&written.data).map_err(Refusal::NotSaved)?;
+        self.draft.commit();
+        *self.journal = written.journal;
+        Ok(self.delta)
     }
 }

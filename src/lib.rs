@@ -1,16 +1,26 @@
 //! The core of pi-todo-native. `docs/architecture.md` is the map.
 
-mod files;
+pub mod api;
+pub mod archive;
+pub mod call;
+pub mod change;
+pub mod checklist;
+pub mod cli;
+pub mod files;
 pub mod journal;
-mod json;
+pub mod json;
 pub mod ledger;
-pub mod markdown;
+pub mod limits;
+mod marks;
+pub mod memo;
 #[cfg(all(feature = "node", not(test)))]
 mod node;
 pub mod plan;
 pub mod refusal;
 pub mod reply;
-pub mod request;
 pub mod session;
 pub mod settings;
+mod summary;
+pub mod text;
+pub mod time;
 pub mod view;

@@ -5,15 +5,14 @@ use std::io::ErrorKind;
 use std::num::NonZeroU32;
 use std::path::Path;
 
-use schemars::{JsonSchema, Schema, schema_for};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::files::read_text;
 use crate::json::mend_surrogates;
-use crate::plan::Line;
-use crate::reply::{clip, count};
-use crate::request::nearest;
+use crate::text::{Line, clip, count, nearest, quoted};
 
 const MAX_WARNINGS: usize = 10;
 
@@ -27,7 +26,7 @@ pub struct Settings {
     pub max_visible_tasks: Option<NonZeroU32>,
     /// Glyphs that every font has. False takes them from a Nerd Font.
     pub fallback_glyphs: bool,
-    /// Which todo calls the transcript shows. Errors always show.
+    /// Which todo calls the transcript shows. Errors and checks always show.
     pub tool_visibility: Visibility,
     /// Whether the model is reminded of a plan that it has stopped updating.
     pub dynamic_reminders: bool,
@@ -47,6 +46,7 @@ pub enum Placement {
 #[serde(rename_all = "kebab-case")]
 pub enum Visibility {
     All,
+    Progress,
     SetOnly,
     None,
 }
@@ -57,7 +57,7 @@ impl Default for Settings {
             widget_placement: Placement::AboveEditor,
             max_visible_tasks: None,
             fallback_glyphs: true,
-            tool_visibility: Visibility::SetOnly,
+            tool_visibility: Visibility::Progress,
             dynamic_reminders: true,
             collapse_key: "alt+t".into(),
         }
@@ -65,77 +65,109 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The file's JSON Schema. It is also what says which keys there are, and what each takes.
     pub fn schema() -> Schema {
-        schema_for!(Self)
+        let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+        settings.into_generator().into_root_schema_for::<Self>()
     }
 
     /// The settings of these files, the project's over the global ones, and a warning for each fault in them.
     pub fn load(global: &Path, project: Option<&Path>) -> (Self, Vec<String>) {
-        let (mut settings, mut warnings) = (Self::default(), Vec::new());
-        for (path, is_global) in [(global, true)].into_iter().chain(project.map(|path| (path, false))) {
-            let mut faults = match read_keys(path) {
-                Ok(keys) => keys
-                    .into_iter()
-                    .filter_map(|(key, value)| settings.set(&key, value, is_global).err())
-                    .collect(),
-                Err(fault) => vec![format!("{fault}. The file is ignored")],
-            };
-            if faults.len() > MAX_WARNINGS {
-                let more = faults.drain(MAX_WARNINGS..).count();
-                faults.push(count(more, "more fault"));
-            }
-            warnings.extend(
-                faults.iter().map(|fault| Line::new(&format!("{}: {fault}.", path.display())).to_string()),
-            );
+        let mut settings = Self::default();
+        let mut warnings = settings.take_file(global, Scope::Global);
+        if let Some(project) = project {
+            warnings.extend(settings.take_file(project, Scope::Project));
         }
         (settings, warnings)
     }
 
-    fn set(&mut self, key: &str, mut value: Value, is_global: bool) -> Result<(), String> {
+    fn take_file(&mut self, path: &Path, scope: Scope) -> Vec<String> {
+        let mut faults = Vec::new();
+        match read_keys(path) {
+            Ok(keys) if keys.is_empty() => {}
+            Ok(keys) => {
+                let schema = Self::schema();
+                for (key, value) in keys {
+                    faults.extend(self.take_key(&key, &value, &schema.as_value()["properties"], scope).err());
+                }
+            }
+            Err(fault) => faults.push(format!("{fault}. The file is ignored")),
+        }
+        if faults.len() > MAX_WARNINGS {
+            let more = faults.split_off(MAX_WARNINGS).len();
+            faults.push(count(more, "more fault"));
+        }
+        faults.iter().map(|fault| Line::new(&format!("{}: {fault}.", path.display())).to_string()).collect()
+    }
+
+    fn take_key(&mut self, key: &str, value: &Value, properties: &Value, scope: Scope) -> Result<(), String> {
         // `@pi9/todo` reads the same file.
         if key == "$schema" || key.starts_with("reminder") {
             return Ok(());
         }
-        let wrong = format!("{key} cannot be {}", clip(&value.to_string(), 40));
-        let Some(&(_, valid)) = KEYS.iter().find(|(known, _)| *known == key) else {
-            let near = nearest(key, KEYS.iter().map(|&(known, _)| (known, known)), 0.5);
-            let hint = near.first().map(|known| format!("; the nearest is {known}")).unwrap_or_default();
-            return Err(format!("{} is not a setting{hint}", json!(clip(key, 40))));
-        };
-        let wrong = format!("{wrong}; it takes {valid}");
+        let Some(property) = properties.get(key) else { return Err(unknown_key(key, properties)) };
+        let wrong =
+            || format!("{key} cannot be {}; it takes {}", clip(&value.to_string(), 40), takes(property));
+        let mut all = json!(self);
+        all[key] = plainly(value, property);
+        let mut settings = Self::deserialize(all).map_err(|_| wrong())?;
         if key == "collapseKey" {
-            if !is_global {
+            if scope == Scope::Project {
                 return Err("collapseKey is read from the global file only".into());
             }
-            value = value.as_str().and_then(key_id).ok_or(&wrong)?.into();
+            settings.collapse_key = key_id(&settings.collapse_key).ok_or_else(wrong)?;
         }
-        let mut all = json!(self);
-        all[key] = plainly(value, valid);
-        *self = Self::deserialize(all).map_err(|_| wrong)?;
+        *self = settings;
         Ok(())
     }
 }
 
-const KEYS: [(&str, &str); 6] = [
-    ("widgetPlacement", r#""aboveEditor", "belowEditor" or "off""#),
-    ("maxVisibleTasks", "a whole number from 1"),
-    ("fallbackGlyphs", "true or false"),
-    ("toolVisibility", r#""all", "set-only" or "none""#),
-    ("dynamicReminders", "true or false"),
-    ("collapseKey", r#"a key that does not type, such as "alt+t" or "f2", or "off""#),
-];
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Global,
+    Project,
+}
 
-/// The value that `"8"`, `8.0`, `"false"` or `"BelowEditor"` plainly stands for. `valid` has the words in quotes.
-fn plainly(value: Value, valid: &str) -> Value {
-    let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_lowercase());
-    let word = valid.split('"').skip(1).step_by(2).find(|word| word.eq_ignore_ascii_case(&text));
-    word.map(Value::from).or_else(|| serde_json::from_str(text.trim_end_matches(".0")).ok()).unwrap_or(value)
+fn unknown_key(key: &str, properties: &Value) -> String {
+    let known = properties.as_object().into_iter().flat_map(Map::keys);
+    let fault = format!("{} is not a setting", quoted(&clip(key, 40)));
+    match nearest(key, known.map(|known| (known.as_str(), known)), 0.5).first() {
+        Some(known) => format!("{fault}; the nearest is {known}"),
+        None => fault,
+    }
+}
+
+/// What a property of the schema takes, in words.
+fn takes(property: &Value) -> String {
+    if let Some([others @ .., last]) = property["enum"].as_array().map(Vec::as_slice) {
+        let others: Vec<String> = others.iter().map(Value::to_string).collect();
+        return format!("{} or {last}", others.join(", "));
+    }
+    let words = match property["type"].as_str() {
+        Some("boolean") => "true or false",
+        Some("string") => r#"a key that does not type, such as "alt+t" or "f2", or "off""#,
+        _ => "a whole number from 1",
+    };
+    words.into()
+}
+
+/// The value that `"8"`, `8.0`, `"false"` or `"BelowEditor"` plainly stands for.
+fn plainly(value: &Value, property: &Value) -> Value {
+    let text = match value.as_str() {
+        Some(text) => text.trim().to_lowercase(),
+        None => value.to_string(),
+    };
+    let mut words = property["enum"].as_array().into_iter().flatten();
+    match words.find(|word| word.as_str().is_some_and(|word| word.eq_ignore_ascii_case(&text))) {
+        Some(word) => word.clone(),
+        None => serde_json::from_str(text.trim_end_matches(".0")).unwrap_or_else(|_| value.clone()),
+    }
 }
 
 fn read_keys(path: &Path) -> Result<Map<String, Value>, String> {
     let mut text = match read_text(path) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => String::new(),
-        text => text.map_err(|error| error.to_string())?,
+        file => file.map_err(|error| error.to_string())?.text,
     };
     // Comments and trailing commas become spaces, so an error still names the right line.
     json_strip_comments::strip(&mut text).map_err(|error| format!("it has a broken comment: {error}"))?;
@@ -151,13 +183,18 @@ fn key_id(text: &str) -> Option<String> {
     const NAMED: &str = "escape esc enter return tab space backspace delete insert clear home end pageup pagedown \
                          up down left right";
     let text = text.to_lowercase().replace(' ', "");
-    let (modifiers, key) =
-        text.rsplit_once('+').map_or((None, &*text), |(modifiers, key)| (Some(modifiers), key));
-    let modifiers = || modifiers.into_iter().flat_map(|modifiers| modifiers.split('+'));
-    let function_key = (1..=12).any(|number| key == format!("f{number}"));
-    let known =
-        NAMED.split(' ').any(|name| name == key) || (key.len() == 1 && key.as_bytes()[0].is_ascii_graphic());
-    let usable = function_key || (known && modifiers().any(|modifier| modifier != "shift"));
-    let valid = usable && modifiers().all(|modifier| matches!(modifier, "ctrl" | "shift" | "alt" | "super"));
-    (valid || text == "off").then(|| text.replace("pageup", "pageUp").replace("pagedown", "pageDown"))
+    if text == "off" {
+        return Some(text);
+    }
+    let mut modifiers: Vec<&str> = text.split('+').collect();
+    let key = modifiers.pop()?;
+    let is_function_key = (1..=12).any(|number| key == format!("f{number}"));
+    let is_known = NAMED.split(' ').any(|name| name == key) || (key.len() == 1 && key.is_ascii());
+    let types_nothing =
+        is_function_key || (is_known && modifiers.iter().any(|&modifier| modifier != "shift"));
+    let is_valid = modifiers.iter().all(|modifier| ["ctrl", "shift", "alt", "super"].contains(modifier));
+    if !types_nothing || !is_valid {
+        return None;
+    }
+    Some(text.replace("pageup", "pageUp").replace("pagedown", "pageDown"))
 }

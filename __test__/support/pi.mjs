@@ -1,5 +1,5 @@
 // Runs the real Pi against the scripted model, in a scratch folder.
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -91,6 +91,24 @@ export async function prepare({
   };
 }
 
+async function responseTo(dialog, answer) {
+  if (typeof answer === "boolean") return { confirmed: answer };
+  if (answer instanceof RegExp) return { value: dialog.options.find((option) => answer.test(option)) };
+  return { value: await answer(dialog) };
+}
+
+/** `pi -p` with `prompts` as its arguments, while the model plays `turns`. Resolves when Pi has exited. */
+export async function print(prompts, turns = [], options = {}) {
+  const run = await prepare({ ...options, args: [...(options.args ?? []), "-p", ...prompts] });
+  run.model.script.push(...turns);
+  const exit = await new Promise((resolve) => {
+    const onExit = (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr });
+    execFile(run.argv[0], run.argv.slice(1), { ...run.options, timeout: 60_000 }, onExit).stdin.end();
+  });
+  run.model.close();
+  return Object.assign(run, exit);
+}
+
 /** Pi in RPC mode. It is stopped when the test `t` ends. */
 export async function startRpc(t, options) {
   const run = await prepare(options);
@@ -131,10 +149,20 @@ export async function startRpc(t, options) {
       await pi.send({ type: "prompt", message });
       await pi.event((event) => event.type === "agent_settled", from);
     },
-    /** Runs a slash command, and resolves to what it told the person. */
-    async command(line) {
+    /**
+     * Runs a slash command, and resolves to what it told the person. Each of `answers` is for one dialog: a boolean
+     * to confirm, a pattern to choose an option, or a function of the dialog that gives the text.
+     */
+    async command(line, ...answers) {
       const from = events.length;
-      await pi.send({ type: "prompt", message: line });
+      const sent = pi.send({ type: "prompt", message: line });
+      let seen = from;
+      for (const answer of answers) {
+        const dialog = await pi.event((event) => /^(confirm|select|editor)$/.test(event.method), seen);
+        seen = events.indexOf(dialog) + 1;
+        pi.write({ type: "extension_ui_response", id: dialog.id, ...(await responseTo(dialog, answer)) });
+      }
+      await sent;
       return pi.notices(from).join("\n");
     },
     notices: (from) => requestsOf("notify", from).map((event) => event.message),

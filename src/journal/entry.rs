@@ -1,153 +1,216 @@
 //! One entry: how it is made from a change, and how it is played back.
 
 use std::collections::BTreeMap;
-use std::ops::Not;
 
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-use crate::json::stringify;
-use crate::plan::{Change, Delta, Line, List, Patch, Plan, Task, TaskId, blockers_only_in, id_set};
+use crate::json::is_default;
+use crate::plan::{Author, Delta, History, List, Patch, Phase, Place, Plan, Task, TaskId};
+use crate::text::Line;
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
-#[derive(Default, Serialize)]
-#[serde(rename_all = "camelCase")]
+/// The `data` of an entry. Version 2 only adds keys, so this reads version 1 too.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Entry {
-    pub era: u32,
+    pub v: u64,
+    pub era: Option<u32>,
     /// Whether `add` is the whole plan.
-    #[serde(skip_serializing_if = "Not::not")]
+    #[serde(skip_serializing_if = "is_default")]
     pub checkpoint: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_id: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub list: Option<List>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub history: History,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub add: Vec<Phase>,
+    pub add: Vec<StoredPhase>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub edit: Vec<Edit>,
+    pub edit: Vec<Patch>,
+    #[serde(rename = "move", skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<StoredMove>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub by: Author,
+    /// The list that the change finished. It is only drawn, and rides here so that both are saved or neither.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<Box<RawValue>>,
+    /// Version 1 only: what the model was to be told of a change that it did not make.
+    #[serde(skip_serializing)]
+    pub notice: Option<String>,
 }
 
-#[derive(Serialize)]
-pub struct Phase {
-    #[serde(skip_serializing_if = "Line::is_empty")]
+/// A phase, created if it is missing, and the tasks that are appended to it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct StoredPhase {
+    #[serde(default, skip_serializing_if = "Line::is_empty")]
     pub name: Line,
     pub tasks: Vec<Patch>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hide_when_empty: bool,
 }
 
-/// Blockers are stored as their difference, so that adding one costs the same however many there are.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Edit {
-    #[serde(flatten)]
-    pub patch: Patch,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub add_blocked_by: Vec<TaskId>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub remove_blocked_by: Vec<TaskId>,
-}
-
-impl Edit {
-    fn of(change: &Change) -> Self {
-        let (before, after) = (change.before.as_ref(), Some(&change.after));
-        Self {
-            patch: Patch { blocked_by: None, ..change.patch() },
-            add_blocked_by: blockers_only_in(after, before).collect(),
-            remove_blocked_by: blockers_only_in(before, after).collect(),
-        }
-    }
-
-    fn apply(self, task: &mut Task) {
-        self.patch.apply(task);
-        if !self.add_blocked_by.is_empty() || !self.remove_blocked_by.is_empty() {
-            let removed = id_set(self.remove_blocked_by);
-            let kept = task.blocked_by.iter().copied().filter(|id| removed.binary_search(id).is_err());
-            task.blocked_by = id_set(kept.chain(self.add_blocked_by).collect());
-        }
-    }
-}
-
-/// What rides in an entry beside the change, so that both are saved or neither.
-#[derive(Default, Serialize)]
-pub struct Extras {
-    /// The list that the change finished, for the transcript.
+/// A task goes right after another, or else to the front of a phase.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredMove {
+    id: TaskId,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub record: Option<Value>,
-    /// The notice that the model is owed, for a change that it did not make.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub notice: Option<String>,
+    after: Option<TaskId>,
+    #[serde(default, skip_serializing_if = "Line::is_empty")]
+    phase: Line,
+}
+
+impl StoredPhase {
+    fn without_tasks(phase: &Phase) -> Self {
+        Self { name: phase.name.clone(), tasks: Vec::new(), hide_when_empty: phase.hide_when_empty }
+    }
 }
 
 impl Entry {
     pub fn checkpoint(plan: &Plan) -> Self {
-        let phase = |(phase, name): (usize, &Line)| Phase {
-            name: name.clone(),
-            tasks: plan.tasks(phase..=phase).map(Patch::whole).collect(),
+        let whole = |phase: &Phase| StoredPhase {
+            tasks: plan.tasks_in(phase.id).map(Patch::whole).collect(),
+            ..StoredPhase::without_tasks(phase)
         };
         Self {
-            era: plan.era,
+            v: VERSION,
+            era: Some(plan.era),
             checkpoint: true,
-            next_id: Some(plan.last_id + 1),
-            list: Some(plan.list).filter(|&list| list != List::default()),
-            add: plan.phases().iter().enumerate().map(phase).collect(),
-            edit: Vec::new(),
-        }
-    }
-
-    pub fn change(plan: &Plan, delta: &Delta) -> Self {
-        let mut added: BTreeMap<_, Vec<_>> =
-            delta.new_phases.iter().map(|&phase| (phase, Vec::new())).collect();
-        for task in delta.added() {
-            added.entry(task.phase).or_default().push(Patch::whole(task));
-        }
-        Self {
-            era: plan.era,
-            list: Some(plan.list).filter(|&list| list != delta.list_before),
-            add: added
-                .into_iter()
-                .map(|(phase, tasks)| Phase { name: plan.phases()[phase].clone(), tasks })
-                .collect(),
-            edit: delta.edited().map(Edit::of).collect(),
+            next_id: Some(plan.next_id()),
+            list: Some(plan.list).filter(|list| !is_default(list)),
+            history: plan.history.clone(),
+            add: plan.phases().map(whole).collect(),
             ..Self::default()
         }
     }
 
-    pub fn to_json(&self, extras: Extras) -> String {
-        #[derive(Serialize)]
-        struct Stored<'a> {
-            v: u64,
-            #[serde(flatten)]
-            entry: &'a Entry,
-            #[serde(flatten)]
-            extras: Extras,
+    pub fn change(plan: &Plan, delta: &Delta) -> Self {
+        let mut add: BTreeMap<usize, StoredPhase> = BTreeMap::new();
+        for phase in delta.phases.iter().map(|&phase| plan.phase(phase)) {
+            add.insert(phase.index, StoredPhase::without_tasks(phase));
         }
-        stringify(&Stored { v: VERSION, entry: self, extras })
+        let (mut edit, mut moved) = (Vec::new(), Vec::new());
+        for change in &delta.changes {
+            let patch = change.patch();
+            if change.is_new() {
+                let phase = plan.phase(change.after.phase);
+                add.entry(phase.index).or_insert_with(|| StoredPhase::without_tasks(phase)).tasks.push(patch);
+            } else if !patch.is_empty() {
+                edit.push(patch);
+            }
+            if change.moved {
+                moved.push(change.after.id);
+            }
+        }
+
+        // In plan order, each goes after a task that is already where it will stay.
+        moved.sort_by_cached_key(|&id| plan.position(id));
+        let stored_move = |id: TaskId| match plan.place_of(id) {
+            Place { after: None, phase } => {
+                StoredMove { id, after: None, phase: plan.phase(phase).name.clone() }
+            }
+            Place { after, .. } => StoredMove { id, after, phase: Line::default() },
+        };
+        Self {
+            v: VERSION,
+            era: Some(plan.era),
+            list: Some(plan.list).filter(|&list| list != delta.list_before),
+            add: add.into_values().collect(),
+            edit,
+            moves: moved.into_iter().map(stored_move).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether all its keys are ones that its version has, and it says something.
+    pub fn is_well_formed(&self) -> bool {
+        let says_nothing = self.add.is_empty() && self.edit.is_empty() && self.moves.is_empty();
+        let is_empty_plan = self.checkpoint && self.next_id == Some(1);
+        let fits_version =
+            if self.v == 1 { self.has_only_keys_of_version_1() } else { self.notice.is_none() };
+        fits_version && (!says_nothing || is_empty_plan)
+    }
+
+    fn has_only_keys_of_version_1(&self) -> bool {
+        let is_old = |patch: &Patch| {
+            let rest =
+                Patch { subject: None, status: None, description: None, active_form: None, ..patch.clone() };
+            let rest = Patch { owner: None, metadata: None, list: None, ..rest };
+            Patch { add_blocked_by: Default::default(), remove_blocked_by: Default::default(), ..rest }
+                .is_empty()
+        };
+        self.moves.is_empty()
+            && self.by == Author::Model
+            && is_default(&self.history)
+            && self.add.iter().all(|phase| !phase.hide_when_empty && phase.tasks.iter().all(is_old))
+            && self.edit.iter().all(is_old)
     }
 
     /// Plays the entry onto `plan`. False if part of it had nothing to apply to.
     pub fn replay(self, plan: &mut Plan) -> bool {
-        let mut whole = true;
-        for Phase { name, tasks } in self.add {
+        let mut is_whole = true;
+        for StoredPhase { name, tasks, hide_when_empty } in self.add {
             let phase = plan.ensure_phase(&name);
+            if hide_when_empty {
+                plan.hide_when_empty(phase);
+            }
             for patch in tasks {
                 let mut task = Task::blank(patch.id, phase);
                 patch.apply(&mut task);
+                if task.subject.is_empty() {
+                    task.subject = Line::new("(untitled)");
+                    is_whole = false;
+                }
                 plan.put(task);
             }
         }
-        for edit in self.edit {
-            // Even if the task is lost, its id must not be handed out again.
-            plan.last_id = plan.last_id.max(edit.patch.id.get());
-            let Some(mut task) = plan.task(edit.patch.id).cloned() else {
-                whole = false;
-                continue;
-            };
-            edit.apply(&mut task);
-            plan.put(task);
+        for patch in self.edit {
+            is_whole &= replay_edit(patch, self.notice.is_some(), plan);
         }
-        plan.last_id = plan.last_id.max(self.next_id.unwrap_or(0).saturating_sub(1));
+        for stored_move in self.moves {
+            is_whole &= stored_move.replay(plan);
+        }
+        let last_id = self.next_id.unwrap_or(0).saturating_sub(1).min(TaskId::MAX.get());
+        plan.last_id = plan.last_id.max(last_id);
         plan.list = self.list.unwrap_or(plan.list);
-        plan.era = self.era;
-        whole
+        plan.era = self.era.unwrap_or(plan.era);
+        if self.checkpoint {
+            plan.history = self.history;
+        }
+        is_whole
+    }
+}
+
+/// Version 1 did not store who closed a task, but only an edit that the model did not make has a notice.
+fn replay_edit(patch: Patch, has_notice: bool, plan: &mut Plan) -> bool {
+    // Even if the task is lost, its id must not be handed out again.
+    plan.last_id = plan.last_id.max(patch.id.get());
+    let Some(mut task) = plan.task(patch.id).cloned() else { return false };
+    if has_notice && patch.status.is_some_and(|status| !status.is_open()) {
+        task.closed_by = Author::Person;
+    } else if patch.status.is_some_and(|status| status.is_open()) {
+        task.closed_by = Author::default();
+    }
+    patch.apply(&mut task);
+    plan.put(task);
+    true
+}
+
+impl StoredMove {
+    fn replay(self, plan: &mut Plan) -> bool {
+        let place = match self.after {
+            Some(after) if after == self.id || plan.task(after).is_none() => return false,
+            Some(after) => plan.place_after(after),
+            None => Place { phase: plan.ensure_phase(&self.phase), after: None },
+        };
+        if plan.task(self.id).is_none() {
+            return false;
+        }
+        plan.relocate(self.id, place);
+        true
     }
 }

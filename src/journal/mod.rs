@@ -1,82 +1,74 @@
 //! The plan as entries in a Pi session: small changes, with a checkpoint now and then. See `docs/format.md`.
 
+mod card;
 mod entry;
+mod others;
 mod peers;
 mod restore;
 mod salvage;
+mod stored;
 
-pub use entry::Extras;
-pub use peers::read_snapshot;
-pub use restore::{Flaw, Restored, previous_plan, restore};
+pub use card::{Card, CardItem, CardPhase, Remark, Touch};
+pub use others::{CHECK_ENTRY, CheckRun, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PEER_RECORD_ENTRY, RUN_MESSAGE};
+pub use restore::{Flaw, Restored, earlier_plans, restore};
+pub use stored::{Stored, TOOL_NAME, stored_in};
 
+use crate::json::{digest, stringify};
 use crate::plan::{Delta, Plan};
 use entry::Entry;
 
 /// The `customType` of the entries that hold the plan.
-pub const ENTRY_TYPE: &str = "pi-todo-native";
-/// The `customType` of the entries that hold what the tool has told the model.
-pub const NOTE_TYPE: &str = "pi-todo-native:note";
+pub const PLAN_ENTRY: &str = "pi-todo-native";
 
 /// A tiny plan is not worth a checkpoint every few calls.
-const MIN_ROOM: usize = 8_192;
+const MIN_BYTES_BETWEEN_CHECKPOINTS: usize = 8_192;
 
-/// What an entry of a Pi session is to this crate.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Plan,
-    Note,
-    /// The result of a `todo` call that did not fail.
-    Result,
-    /// The same, where the `details` may be another extension's whole plan.
-    Snapshot,
-    /// An assistant message that did not end in an error.
-    Answer,
-    Compaction,
-    BranchSummary,
-    Other,
-}
-
-/// A branch of a session, root first. It is read from the end, and only as far as needed.
-pub trait Branch {
-    fn count(&self) -> usize;
-    fn kind(&self, index: usize) -> Kind;
-    /// An entry's `data`, or a result's `details`, as JSON.
-    fn payload(&self, index: usize) -> String;
-}
-
-impl Branch for Vec<(Kind, String)> {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn kind(&self, index: usize) -> Kind {
-        self[index].0
-    }
-
-    fn payload(&self, index: usize) -> String {
-        self[index].1.clone()
-    }
-}
-
-/// Where the writing of entries stands.
+/// Where the writing of entries stands. By default the next one is a checkpoint.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Journal {
-    /// The bytes of changes that may be written before the next checkpoint.
-    room: usize,
+    bytes_until_checkpoint: usize,
+}
+
+/// An entry's `data`, and the journal once that is saved.
+pub struct Written {
+    pub data: String,
+    pub journal: Journal,
 }
 
 impl Journal {
-    /// The entry for `delta`, which `plan` has just undergone, and the journal once that entry is saved.
-    pub fn write(self, plan: &Plan, delta: &Delta, extras: Extras) -> (String, Self) {
-        let checkpoint = delta.replaced.is_some() || self.room == 0;
-        let entry = if checkpoint { Entry::checkpoint(plan) } else { Entry::change(plan, delta) };
-        let json = entry.to_json(extras);
-        let journal = self.after(checkpoint, json.len());
-        (json, journal)
+    /// The entry for `delta`, which `plan` has just undergone.
+    pub fn write(self, plan: &Plan, delta: &Delta) -> Written {
+        // Phases are stored by name, and history only in checkpoints.
+        let is_checkpoint = self.bytes_until_checkpoint == 0
+            || delta.replaced.is_some()
+            || delta.headings_before.is_some()
+            || delta.unfinished;
+        let mut entry = if is_checkpoint { Entry::checkpoint(plan) } else { Entry::change(plan, delta) };
+        entry.by = delta.author;
+        if delta.finished && plan.progress().done() > 0 {
+            entry.record = serde_json::value::to_raw_value(&Card::record(plan)).ok();
+        }
+        let data = stringify(&entry);
+        Written { journal: self.after(is_checkpoint, data.len()), data }
     }
 
     /// A checkpoint is paid for by as many bytes of changes, so the file grows with the changes alone.
-    fn after(self, checkpoint: bool, bytes: usize) -> Self {
-        Self { room: if checkpoint { bytes.max(MIN_ROOM) } else { self.room.saturating_sub(bytes) } }
+    fn after(self, is_checkpoint: bool, bytes: usize) -> Self {
+        let bytes_until_checkpoint = if is_checkpoint {
+            bytes.max(MIN_BYTES_BETWEEN_CHECKPOINTS)
+        } else {
+            self.bytes_until_checkpoint.saturating_sub(bytes)
+        };
+        Self { bytes_until_checkpoint }
     }
+}
+
+/// An entry that holds the whole plan.
+pub fn checkpoint(plan: &Plan) -> Written {
+    Journal::default().write(plan, &Delta::default())
+}
+
+/// A number that changes when the plan's phases or tasks do.
+pub fn plan_digest(plan: &Plan) -> u64 {
+    digest(&stringify(&Entry::checkpoint(plan).add))
 }

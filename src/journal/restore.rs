@@ -1,10 +1,13 @@
-//! From a branch back to its plan, reading no further than the last whole checkpoint.
+//! From a branch back to its plan. A branch is read newest first, and no further than its last whole checkpoint.
 
 use std::collections::BTreeSet;
 
+use serde::Deserialize;
+
 use super::entry::Entry;
-use super::salvage::Salvage;
-use super::{Branch, Journal, Kind, peers};
+use super::peers::read_snapshot;
+use super::salvage::{Salvaged, read_entry};
+use super::{Journal, Stored};
 use crate::json;
 use crate::plan::Plan;
 
@@ -13,10 +16,15 @@ use crate::plan::Plan;
 pub enum Flaw {
     Damaged,
     Newer(u64),
+    /// The plan lies beyond a line that cannot be read.
+    CutLine,
+    /// The same, where the line does not say which of several branches it was on.
+    CutAtFork,
 }
 
 impl Flaw {
     pub fn text(self) -> String {
+        const CUT: &str = "A line of this session's file is damaged.";
         match self {
             Self::Damaged => {
                 "Part of this session's todo plan is damaged. The rest was kept; check it with /todos.".into()
@@ -25,7 +33,15 @@ impl Flaw {
                 "Part of this session's todo plan was saved in format {version}, which this pi-todo-native cannot read. \
                  The plan may be out of date. Update the extension before you change it."
             ),
+            Self::CutLine => format!("{CUT} The todo plan was recovered from the rest of the file."),
+            Self::CutAtFork => format!(
+                "{CUT} The newest todo plan before it was taken, but it may be another branch's; check it with /todos."
+            ),
         }
+    }
+
+    pub fn is_cut(self) -> bool {
+        matches!(self, Self::CutLine | Self::CutAtFork)
     }
 }
 
@@ -36,6 +52,7 @@ pub struct Restored {
     pub flaws: BTreeSet<Flaw>,
 }
 
+/// An entry that is to be replayed.
 struct Found {
     entry: Entry,
     bytes: usize,
@@ -43,93 +60,140 @@ struct Found {
     is_base: bool,
 }
 
-pub fn restore(branch: &dyn Branch) -> Restored {
-    restore_before(branch, branch.count())
+#[derive(Default)]
+struct Gathered {
+    /// Newest first.
+    found: Vec<Found>,
+    flaws: BTreeSet<Flaw>,
+    /// Whether the oldest is another extension's.
+    is_foreign: bool,
 }
 
-/// The newest plan with tasks that was replaced on the way to the plan of `era`.
-pub fn previous_plan(branch: &dyn Branch, era: u32) -> Option<Plan> {
-    let mut passed = era;
-    for index in (0..branch.count()).rev() {
-        let era_here = match branch.kind(index) {
-            Kind::Plan => {
-                Salvage::default().entry(&json::parse(&branch.payload(index))).map(|entry| entry.era).ok()
-            }
-            Kind::Snapshot => Some(0),
-            _ => None,
-        };
-        if let Some(earlier) = era_here.filter(|&earlier| earlier != era && earlier != passed) {
-            let plan = restore_before(branch, index + 1).plan;
-            if plan.overall().all.live() > 0 {
-                return Some(plan);
-            }
-            passed = earlier;
-        }
-    }
-    None
-}
-
-fn restore_before(branch: &dyn Branch, end: usize) -> Restored {
-    let mut restored = Restored::default();
-    let (found, foreign) = gather(branch, end, &mut restored.flaws);
-    let Restored { plan, journal, flaws } = &mut restored;
+pub fn restore(branch: impl Iterator<Item = Stored>) -> Restored {
+    let Gathered { found, mut flaws, is_foreign } = gather(branch);
+    let (mut plan, mut journal) = (Plan::default(), Journal::default());
     for (position, Found { entry, bytes, is_base }) in found.into_iter().rev().enumerate() {
-        let follows = position > 0 && entry.era == plan.era;
+        let follows = position > 0 && entry.era == Some(plan.era);
         if !follows {
-            *plan = Plan::default();
+            plan = Plan::default();
         }
-        *journal = journal.after(entry.checkpoint, bytes);
-        if !entry.replay(plan) || !(follows || is_base) {
+        journal = journal.after(entry.checkpoint, bytes);
+        let is_whole = entry.replay(&mut plan);
+        if !is_whole || !(follows || is_base) {
             flaws.insert(Flaw::Damaged);
         }
     }
-    flaws.extend(plan.gather_open_tasks().then_some(Flaw::Damaged));
-    if foreign || !flaws.is_empty() {
-        journal.room = 0;
+    if plan.gather_open_tasks() {
+        flaws.insert(Flaw::Damaged);
     }
-    restored
+    if is_foreign || !flaws.is_empty() {
+        journal = Journal::default();
+    }
+    Restored { plan, journal, flaws }
 }
 
-/// The entries to replay, newest first, and whether the oldest is another extension's.
-fn gather(branch: &dyn Branch, end: usize, flaws: &mut BTreeSet<Flaw>) -> (Vec<Found>, bool) {
-    let mut found = Vec::new();
-    let mut snapshot = None;
-    for index in (0..end).rev() {
-        let mut salvage = Salvage::default();
-        match branch.kind(index) {
-            Kind::Plan => {
-                let data = branch.payload(index);
-                match salvage.entry(&json::parse(&data)) {
-                    Ok(entry) => {
-                        let is_base = entry.checkpoint && !salvage.damaged;
-                        flaws.extend(salvage.damaged.then_some(Flaw::Damaged));
-                        found.push(Found { entry, bytes: data.len(), is_base });
-                        if is_base {
-                            return (found, false);
-                        }
-                    }
-                    Err(flaw) => drop(flaws.insert(flaw)),
+fn gather(branch: impl Iterator<Item = Stored>) -> Gathered {
+    let mut gathered = Gathered::default();
+    // A cut matters only if the plan goes on beyond it.
+    let mut cuts = Vec::new();
+    let mut snapshot: Option<Snapshot> = None;
+    for stored in branch {
+        match stored {
+            Stored::Gap(flaw) if flaw.is_cut() => cuts.push(flaw),
+            Stored::Gap(flaw) => gathered.flaws.extend([flaw].into_iter().chain(cuts.drain(..))),
+            Stored::Entry(data) => {
+                gathered.flaws.extend(cuts.drain(..));
+                if gathered.take_entry(&data) {
+                    return gathered;
                 }
             }
-            Kind::Snapshot if snapshot.is_none() => {
-                let details = json::parse(&branch.payload(index));
-                // `@pi9/todo` 0.1 stored only the phase that was viewed.
-                if details["action"] == "view" {
-                    continue;
+            Stored::Snapshot(_) if snapshot.as_ref().is_some_and(|found| found.is_certain) => {}
+            Stored::Snapshot(details) => {
+                let Some(older) = Snapshot::read(&details, &mut gathered.flaws) else { continue };
+                gathered.flaws.extend(cuts.drain(..));
+                let is_newest = older.is_certain && gathered.found.is_empty();
+                if older.is_certain || snapshot.is_none() {
+                    snapshot = Some(older);
                 }
-                let entry = peers::checkpoint(&details, &mut salvage);
-                // Without an `action` it may be details that a third extension put over ours.
-                let certain = details["action"].is_string();
-                flaws.extend((certain && (entry.is_none() || salvage.damaged)).then_some(Flaw::Damaged));
-                snapshot = entry.map(|entry| Found { entry, bytes: 0, is_base: true });
-                if snapshot.is_some() && certain && found.is_empty() {
+                if is_newest {
                     break;
                 }
             }
-            _ => {}
         }
     }
-    let foreign = snapshot.is_some();
-    found.extend(snapshot);
-    (found, foreign)
+    if let Some(Snapshot { entry, .. }) = snapshot {
+        gathered.found.push(Found { entry, bytes: 0, is_base: true });
+        gathered.is_foreign = true;
+    }
+    gathered
+}
+
+impl Gathered {
+    /// True if nothing older is needed.
+    fn take_entry(&mut self, data: &str) -> bool {
+        match read_entry(data) {
+            Ok(Salvaged { entry, is_damaged }) => {
+                if is_damaged {
+                    self.flaws.insert(Flaw::Damaged);
+                }
+                let is_base = entry.checkpoint && !is_damaged;
+                self.found.push(Found { entry, bytes: data.len(), is_base });
+                is_base
+            }
+            Err(flaw) => {
+                self.flaws.insert(flaw);
+                false
+            }
+        }
+    }
+}
+
+struct Snapshot {
+    entry: Entry,
+    /// Without an `action` it may be a refused call's, or details that a third extension put over ours.
+    is_certain: bool,
+}
+
+impl Snapshot {
+    fn read(details: &str, flaws: &mut BTreeSet<Flaw>) -> Option<Self> {
+        let details = json::parse(details);
+        let is_certain = details["action"].is_string();
+        let read = read_snapshot(&details);
+        if is_certain && read.as_ref().is_none_or(|read| read.is_damaged) {
+            flaws.insert(Flaw::Damaged);
+        }
+        Some(Self { entry: read?.entry, is_certain })
+    }
+}
+
+/// Each plan with tasks that the branch has had beside that of `era`, as it last stood, newest first.
+pub fn earlier_plans(branch: impl Iterator<Item = Stored>, era: u32) -> impl Iterator<Item = Plan> {
+    let mut branch = branch.peekable();
+    let mut seen = BTreeSet::from([era]);
+    std::iter::from_fn(move || {
+        loop {
+            match era_of(branch.peek()?) {
+                Some(era) if !seen.contains(&era) => {
+                    seen.insert(era);
+                    let plan = restore(&mut branch).plan;
+                    if plan.overall().live() > 0 {
+                        return Some(plan);
+                    }
+                }
+                _ => drop(branch.next()),
+            }
+        }
+    })
+}
+
+fn era_of(stored: &Stored) -> Option<u32> {
+    #[derive(Deserialize)]
+    struct Era {
+        era: u32,
+    }
+    match stored {
+        Stored::Entry(data) => serde_json::from_str::<Era>(data).ok().map(|entry| entry.era),
+        Stored::Snapshot(details) => json::parse(details)["action"].is_string().then_some(0),
+        Stored::Gap(_) => None,
+    }
 }

@@ -1,102 +1,79 @@
-//! Reads stored JSON field by field, so that damage costs only the field that it hit.
+//! Reads an entry so that damage costs only the field, or the task, that it hit.
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::Flaw;
-use super::entry::{Edit, Entry, Phase, VERSION};
-use crate::plan::{Line, Patch, TaskId, id_set};
+use super::entry::{Entry, StoredMove, StoredPhase, VERSION};
+use crate::json;
+use crate::plan::Patch;
 
-#[derive(Default)]
-pub struct Salvage {
-    pub damaged: bool,
+pub struct Salvaged {
+    pub entry: Entry,
+    pub is_damaged: bool,
 }
 
-impl Salvage {
-    pub fn entry(&mut self, data: &Value) -> Result<Entry, Flaw> {
-        match data["v"].as_u64() {
-            Some(VERSION) => {}
-            Some(newer) if newer > VERSION => return Err(Flaw::Newer(newer)),
-            _ => return Err(Flaw::Damaged),
+pub fn read_entry(data: &str) -> Result<Salvaged, Flaw> {
+    let (entry, was_pruned) = match serde_json::from_str::<Entry>(data) {
+        Ok(entry) => (entry, false),
+        Err(_) => {
+            let value = json::parse(data);
+            let kept = prune_entry(&value);
+            (serde_json::from_value(kept.clone()).map_err(|_| Flaw::Damaged)?, kept != value)
         }
-        let entry = Entry {
-            era: self.field(data, "era").ok_or(Flaw::Damaged)?,
-            checkpoint: self.field(data, "checkpoint").unwrap_or(false),
-            next_id: self.field::<TaskId>(data, "nextId").map(TaskId::get),
-            list: self.field(data, "list"),
-            add: self.each(data, "add", Self::phase),
-            edit: self.each(data, "edit", Self::edit),
-        };
-        // No entry is written without a change, and only an empty plan's checkpoint has nothing to add.
-        let says_nothing = entry.add.is_empty() && entry.edit.is_empty();
-        self.damaged |= says_nothing && !(entry.checkpoint && entry.next_id == Some(1));
-        Ok(entry)
+    };
+    if entry.v > VERSION {
+        return Err(Flaw::Newer(entry.v));
     }
-
-    fn phase(&mut self, phase: &Value) -> Option<Phase> {
-        phase.get("tasks")?;
-        let task = |salvage: &mut Self, task: &Value| {
-            Some(salvage.patch(task, id_of(task)?)).filter(|patch| patch.subject.is_some())
-        };
-        Some(Phase {
-            name: self.field(phase, "name").unwrap_or_default(),
-            tasks: self.each(phase, "tasks", task),
-        })
+    if entry.v == 0 || entry.era.is_none() {
+        return Err(Flaw::Damaged);
     }
+    Ok(Salvaged { is_damaged: was_pruned || !entry.is_well_formed(), entry })
+}
 
-    fn edit(&mut self, edit: &Value) -> Option<Edit> {
-        Some(Edit {
-            patch: self.patch(edit, id_of(edit)?),
-            add_blocked_by: self.ids(edit, "addBlockedBy"),
-            remove_blocked_by: self.ids(edit, "removeBlockedBy"),
-        })
+fn prune_entry(entry: &Value) -> Value {
+    let mut entry = entry.clone();
+    prune_items(&mut entry, "add", prune_phase);
+    prune_items(&mut entry, "edit", prune_patch);
+    prune_items(&mut entry, "move", |item| is_valid::<StoredMove>(item).then(|| item.clone()));
+    valid_keys::<Entry>(&entry, &json!({}))
+}
+
+fn prune_phase(phase: &Value) -> Option<Value> {
+    let mut phase = phase.clone();
+    phase.get("tasks")?.as_array()?;
+    prune_items(&mut phase, "tasks", prune_patch);
+    Some(valid_keys::<StoredPhase>(&phase, &json!({ "tasks": [] })))
+}
+
+/// The fields of a task that can be read. `None` if its id cannot.
+fn prune_patch(patch: &Value) -> Option<Value> {
+    let least = json!({ "id": patch.get("id")? });
+    is_valid::<Patch>(&least).then(|| valid_keys::<Patch>(patch, &least))
+}
+
+fn prune_items(object: &mut Value, key: &str, prune: impl Fn(&Value) -> Option<Value>) {
+    if let Some(Value::Array(items)) = object.get_mut(key) {
+        *items = items.iter().filter_map(prune).collect();
     }
+}
 
-    fn ids(&mut self, task: &Value, key: &str) -> Vec<TaskId> {
-        self.each(task, key, |_, id| read(id))
+/// The keys of `object` that a `T` can have, each tried on top of `least`, the least that makes a `T`.
+fn valid_keys<T: DeserializeOwned>(object: &Value, least: &Value) -> Value {
+    if is_valid::<T>(object) {
+        return object.clone();
     }
-
-    pub fn patch(&mut self, task: &Value, id: TaskId) -> Patch {
-        Patch {
-            id,
-            subject: self.field(task, "subject").and_then(Line::non_empty),
-            status: self.field(task, "status"),
-            description: self.field(task, "description"),
-            active_form: self.field(task, "activeForm"),
-            blocked_by: task.get("blockedBy").map(|_| id_set(self.ids(task, "blockedBy"))),
-            owner: self.field(task, "owner"),
-            metadata: self.field(task, "metadata"),
-            list: self.field(task, "list"),
+    let mut kept = Map::new();
+    for (key, value) in object.as_object().into_iter().flatten() {
+        let mut trial = least.clone();
+        trial[key] = value.clone();
+        if is_valid::<T>(&trial) {
+            kept.insert(key.clone(), value.clone());
         }
     }
-
-    pub fn field<T: DeserializeOwned>(&mut self, object: &Value, key: &str) -> Option<T> {
-        let value = read(object.get(key).filter(|value| !value.is_null())?);
-        self.damaged |= value.is_none();
-        value
-    }
-
-    /// The items under `key` that `item` can read.
-    fn each<T>(
-        &mut self,
-        object: &Value,
-        key: &str,
-        item: impl Fn(&mut Self, &Value) -> Option<T>,
-    ) -> Vec<T> {
-        let Some(items) = object[key].as_array() else {
-            self.damaged |= !object[key].is_null();
-            return Vec::new();
-        };
-        let kept: Vec<_> = items.iter().filter_map(|value| item(self, value)).collect();
-        self.damaged |= kept.len() < items.len();
-        kept
-    }
+    kept.into()
 }
 
-pub fn id_of(task: &Value) -> Option<TaskId> {
-    read(task.get("id")?)
-}
-
-fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {
-    T::deserialize(value).ok()
+fn is_valid<T: DeserializeOwned>(value: &Value) -> bool {
+    T::deserialize(value).is_ok()
 }

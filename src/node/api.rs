@@ -3,18 +3,19 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use napi::bindgen_prelude::{ClassInstance, JavaScriptClassExt};
-use napi::{Env, Error, JsValue, Result};
+use napi::bindgen_prelude::{ClassInstance, Either, JavaScriptClassExt, Unknown};
+use napi::{Env, JsValue, Result};
 use napi_derive::napi;
 
-use super::branch::BranchReader;
-use super::{exclusive, or_refusal, reclaim};
-use crate::journal::{self, Flaw, Restored};
-use crate::json::stringify;
+use super::host::{JsView, Stringify};
+use super::json::{Json, Parsed};
+use super::{Refused, exclusive, reclaim};
+use crate::api::{self, Applied};
+use crate::journal::{self, stored_in};
+use crate::json::JsonView;
 use crate::ledger::Ledger;
-use crate::reply::PlanData;
-use crate::request;
-use crate::view::{Look, Palette, widget};
+use crate::reply::{PlanData, Progress};
+use crate::view::{Canvas, Palette, widget};
 
 #[napi]
 pub struct PlanHandle {
@@ -23,20 +24,25 @@ pub struct PlanHandle {
 }
 
 #[napi(object, object_to_js = false)]
-pub struct RenderOptions {
+pub struct WidgetOptions {
     pub width: u32,
     pub height: Option<u32>,
     pub expanded: bool,
     pub max_visible_tasks: Option<u32>,
     pub fallback_glyphs: bool,
-    pub palette: Option<String>,
 }
 
+/// `entries` is a branch, root first.
 #[napi(catch_unwind)]
-pub fn restore<'a>(env: &'a Env, branch: BranchReader) -> Result<ClassInstance<'a, PlanHandle>> {
-    let Restored { plan, journal, flaws } = journal::restore(&branch);
-    let ledger = Rc::new(RefCell::new(Ledger { plan, journal }));
-    let warnings = flaws.into_iter().map(Flaw::text).collect();
+pub fn restore<'a>(
+    env: &'a Env,
+    entries: Unknown<'a>,
+    #[napi(ts_arg_type = "(value: unknown) => string | undefined")] stringify: Stringify<'a>,
+) -> Result<ClassInstance<'a, PlanHandle>> {
+    let entries = JsView { value: entries, stringify: &stringify }.items();
+    let restored = journal::restore(entries.iter().rev().filter_map(stored_in));
+    let warnings = restored.flaws.iter().map(|flaw| flaw.text()).collect();
+    let ledger = Rc::new(RefCell::new(restored.into()));
     let handle = PlanHandle { ledger: ledger.clone(), warnings }.into_instance(env)?;
     reclaim::track(env, handle.raw(), &ledger)?;
     Ok(handle)
@@ -44,47 +50,43 @@ pub fn restore<'a>(env: &'a Env, branch: BranchReader) -> Result<ClassInstance<'
 
 #[napi]
 impl PlanHandle {
-    /// `{ text, data }`, where `data` is the entry's, or a refusal.
     #[napi(catch_unwind)]
-    pub fn apply(&self, call: String) -> Result<String> {
-        let mut ledger = exclusive(&self.ledger)?;
-        let mut saved = Vec::new();
-        let outcome = request::read(&call).and_then(|(_, request)| ledger.run(request, &mut saved));
-        Ok(or_refusal(outcome.map(|outcome| {
-            let text = stringify(&outcome.text(&ledger.plan));
-            format!(r#"{{"text":{text},"data":{}}}"#, saved.first().map_or("null", String::as_str))
-        })))
+    pub fn apply(&self, call: String) -> Result<Either<Json<Applied>, Refused>> {
+        Ok(match api::apply(&mut *exclusive(&self.ledger)?, &call) {
+            Ok(applied) => Either::A(Json::of(&applied)),
+            Err(refusal) => Either::B(refusal.into()),
+        })
     }
 
     #[napi(catch_unwind)]
-    pub fn render(&self, options: RenderOptions) -> Result<String> {
-        let palette = options.palette.as_deref().map(palette).transpose()?.unwrap_or_default();
-        let look = Look {
+    pub fn render(&self, options: WidgetOptions, palette: Parsed<Palette>) -> Result<String> {
+        let canvas = Canvas {
             width: options.width as usize,
             margin: 0,
-            palette: &palette,
+            palette: &palette.0,
             nerd_font: !options.fallback_glyphs,
         };
         let options = widget::Options {
             height: options.height.map(|rows| rows as usize),
             expanded: options.expanded,
             max_tasks: options.max_visible_tasks.map(|rows| rows as usize),
-            recent: None,
+            ..widget::Options::default()
         };
-        Ok(widget::draw(&exclusive(&self.ledger)?.plan, look, &options).join("\n"))
+        Ok(widget::draw(exclusive(&self.ledger)?.plan(), canvas, &options))
     }
 
     #[napi(catch_unwind)]
-    pub fn json(&self) -> Result<String> {
-        Ok(stringify(&PlanData::from(&exclusive(&self.ledger)?.plan)))
+    pub fn data(&self) -> Result<Json<PlanData<'static>>> {
+        Ok(Json::of(&PlanData::from(exclusive(&self.ledger)?.plan())))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn progress(&self) -> Result<Json<Progress>> {
+        Ok(Json::of(&Progress::from(exclusive(&self.ledger)?.plan())))
     }
 
     #[napi(catch_unwind)]
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
     }
-}
-
-pub fn palette(json: &str) -> Result<Palette> {
-    serde_json::from_str(json).map_err(|error| Error::from_reason(format!("Bad styles: {error}")))
 }

@@ -1,10 +1,11 @@
 //! The binding, and the only module that knows of Node. It converts and delegates.
 //!
-//! Structured values cross as one JSON string, and lines as one joined string, because both beat objects. A refusal
-//! crosses as a value, `{ refused: { code, text } }`, so that a throw always means a fault.
+//! Structured values cross as one typed JSON string, and lines as one joined string, because both beat objects. A
+//! refusal crosses as a value, so that a throw always means a fault. `addon.d.ts` is generated from these signatures.
 
 mod api;
-mod branch;
+mod host;
+mod json;
 mod reclaim;
 mod session;
 
@@ -12,33 +13,62 @@ use std::cell::{RefCell, RefMut};
 
 use napi::{Error, Result};
 use napi_derive::napi;
-use serde_json::json;
 
+use crate::cli::{self, Invocation, Printed};
+use crate::journal;
+use crate::json::stringify;
 use crate::refusal::Refusal;
-use crate::reply::{self, Audience};
+use crate::reply::Declaration;
+use json::{Json, Parsed};
+
+#[napi(object, object_from_js = false)]
+pub struct Refused {
+    #[napi(ts_type = "RefusalCode")]
+    pub code: String,
+    pub text: String,
+}
+
+impl From<Refusal> for Refused {
+    fn from(refusal: Refusal) -> Self {
+        Self { code: stringify(&refusal.code()).replace('"', ""), text: refusal.for_model() }
+    }
+}
+
+/// The `customType` of each kind of entry and message that is drawn.
+#[napi(object, object_from_js = false)]
+pub struct CustomTypes {
+    pub plan: &'static str,
+    pub memo: &'static str,
+    pub check: &'static str,
+    pub run_message: &'static str,
+    pub peer_record: &'static str,
+}
 
 #[napi(catch_unwind)]
 pub fn version() -> &'static str {
     env!("CARGO_PKG_VERSION")
 }
 
-/// The tool as Pi is told of it.
 #[napi(catch_unwind)]
-pub fn declaration() -> String {
-    let tool = json!({
-        "description": reply::DESCRIPTION,
-        "promptSnippet": reply::SNIPPET,
-        "promptGuidelines": reply::GUIDELINES,
-        "parameters": crate::request::schema(),
-        "outputSchema": reply::output_schema(),
-    });
-    tool.to_string()
+pub fn declaration() -> Json<Declaration> {
+    Json::of(&Declaration::default())
 }
 
-fn or_refusal(outcome: std::result::Result<String, Refusal>) -> String {
-    outcome.unwrap_or_else(|refusal| {
-        json!({ "refused": { "code": refusal.code(), "text": refusal.text(Audience::Model) } }).to_string()
-    })
+#[napi(catch_unwind)]
+pub fn custom_types() -> CustomTypes {
+    CustomTypes {
+        plan: journal::PLAN_ENTRY,
+        memo: journal::MEMO_ENTRY,
+        check: journal::CHECK_ENTRY,
+        run_message: journal::RUN_MESSAGE,
+        peer_record: journal::PEER_RECORD_ENTRY,
+    }
+}
+
+/// Runs `pi-todo`.
+#[napi(catch_unwind)]
+pub fn cli(invocation: Parsed<Invocation>) -> Json<Printed> {
+    Json::of(&cli::run(&invocation.0))
 }
 
 /// JavaScript that runs during a call, such as a listener for new entries, may call back in.

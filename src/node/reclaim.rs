@@ -14,7 +14,7 @@ use napi::{Env, Result, check_status, sys};
 use crate::ledger::Ledger;
 
 /// About what a task, and an empty plan, take with their indexes.
-const TASK_BYTES: i64 = 600;
+const TASK_BYTES: i64 = 700;
 const PLAN_BYTES: i64 = 4_000;
 const MIN_BYTES_BETWEEN_SWEEPS: i64 = 1 << 20;
 
@@ -45,7 +45,7 @@ pub fn track(env: &Env, handle: sys::napi_value, ledger: &Rc<RefCell<Ledger>>) -
     let mut weak = ptr::null_mut();
     // SAFETY: `handle` is a live object of `env`, and a count of 0 makes the reference weak.
     check_status!(unsafe { sys::napi_create_reference(env.raw(), handle, 0, &mut weak) })?;
-    let bytes = PLAN_BYTES + TASK_BYTES * ledger.borrow().plan.overall().all.live() as i64;
+    let bytes = PLAN_BYTES + TASK_BYTES * ledger.borrow().plan().overall().live() as i64;
     registry.plans.push(Tracked { handle: weak, ledger: Rc::downgrade(ledger), bytes });
     registry.bytes += bytes;
     // The handle is tiny, so the collector has to be told what hangs on it.

@@ -1,37 +1,30 @@
-//! The session behind the Pi extension. `binding.d.ts` describes each method.
+//! The session behind the Pi extension.
 
 use std::cell::{RefCell, RefMut};
 use std::path::Path;
 
 use napi::Result;
-use napi::bindgen_prelude::{FnArgs, Function};
+use napi::bindgen_prelude::{Either, Function, Unknown};
 use napi_derive::napi;
+use serde::Serialize;
 
-use super::api::palette;
-use super::branch::BranchReader;
-use super::{exclusive, or_refusal};
-use crate::journal::Branch;
-use crate::json::stringify;
-use crate::session::{Author, Circumstances, Host, RowState, Session, Turn, Viewport};
+use super::host::{JsView, PiHost};
+use super::json::{Json, Parsed};
+use super::{Refused, exclusive};
+use crate::call::Call;
+use crate::session::{
+    Answer, Caller, CheckOutcome, Completion, MemoPlacement, News, PanelAction, PanelInput, RowState,
+    RunMessage, Session, Step, StepData, Stop, Surroundings, Viewport,
+};
+use crate::settings::Settings;
+use crate::view::Palette;
 
-#[napi(object, object_to_js = false)]
-pub struct PiHost<'a> {
-    /// Returns the reason if it fails.
-    pub append: Function<'a, FnArgs<(String, String)>, Option<String>>,
-    pub branch: Function<'a, (), BranchReader<'a>>,
-}
-
-impl Host for PiHost<'_> {
-    fn append(&self, custom_type: &str, data: &str) -> std::result::Result<(), String> {
-        let failure = self.append.call((custom_type.to_owned(), data.to_owned()).into());
-        failure.unwrap_or_else(|error| Some(error.reason.clone())).map_or(Ok(()), Err)
-    }
-
-    fn with_branch(&self, read: &mut dyn FnMut(&dyn Branch)) {
-        if let Ok(branch) = self.branch.call(()) {
-            read(&branch);
-        }
-    }
+/// A result, and what Pi is to do because of the call that gave it. So one crossing does for both.
+#[derive(Serialize)]
+pub struct WithNews<T> {
+    value: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    news: Option<News>,
 }
 
 #[napi(object, object_to_js = false)]
@@ -57,30 +50,37 @@ impl From<Area> for Viewport {
 pub struct ToolRow<'a> {
     pub action: String,
     pub expand_key: String,
+    /// Absent while the call is still arriving.
     pub text: Option<String>,
     pub is_error: bool,
-    pub details: Function<'a, (), String>,
-}
-
-#[napi(object, object_to_js = false)]
-pub struct CommandContext {
-    pub cwd: String,
-    pub has_panel: bool,
-    pub saved: bool,
-    pub confirmed: bool,
-}
-
-#[napi(object, object_to_js = false)]
-pub struct ModelRequest {
-    pub after: f64,
-    pub summary: f64,
-    pub used_tools: bool,
-    pub tool_is_active: bool,
+    pub is_exported: bool,
+    pub details: Unknown<'a>,
+    #[napi(ts_type = "(value: unknown) => string | undefined")]
+    pub stringify: Function<'a, Unknown<'a>, Option<String>>,
 }
 
 #[napi]
 #[derive(Default)]
 pub struct SessionHandle(RefCell<Session>);
+
+impl SessionHandle {
+    fn session(&self) -> Result<RefMut<'_, Session>> {
+        exclusive(&self.0)
+    }
+
+    fn with_news<T: Serialize>(&self, work: impl FnOnce(&mut Session) -> T) -> Result<Json<WithNews<T>>> {
+        let mut session = self.session()?;
+        let value = work(&mut session);
+        Ok(Json::of(&WithNews { value, news: session.take_news() }))
+    }
+
+    fn step(&self, work: impl FnOnce(&mut Session) -> Step) -> Result<Json<WithNews<StepData<'static>>>> {
+        let mut session = self.session()?;
+        let step = work(&mut session);
+        let news = session.take_news();
+        Ok(Json::of(&WithNews { value: session.describe(&step), news }))
+    }
+}
 
 #[napi]
 impl SessionHandle {
@@ -89,82 +89,159 @@ impl SessionHandle {
         Self::default()
     }
 
-    fn session(&self) -> Result<RefMut<'_, Session>> {
-        exclusive(&self.0)
+    /// Reads the settings files. Their warnings come with the next news.
+    #[napi(catch_unwind)]
+    pub fn configure(&self, global: String, project: Option<String>) -> Result<Json<Settings>> {
+        Ok(Json::of(self.session()?.configure(Path::new(&global), project.as_deref().map(Path::new))))
+    }
+
+    /// Takes up the plan of the active branch.
+    #[napi(catch_unwind)]
+    pub fn open(&self, surroundings: Parsed<Surroundings>, host: PiHost) -> Result<Json<WithNews<()>>> {
+        self.with_news(|session| session.open(surroundings.0, &host))
     }
 
     #[napi(catch_unwind)]
-    pub fn configure(&self, global: String, project: Option<String>) -> Result<String> {
-        Ok(stringify(self.session()?.configure(Path::new(&global), project.as_deref().map(Path::new))))
+    pub fn point_to_previous(&self, session_file: String) -> Result<Json<WithNews<()>>> {
+        self.with_news(|session| session.point_to_previous(Path::new(&session_file)))
     }
 
     #[napi(catch_unwind)]
-    pub fn open(&self, branch: BranchReader) -> Result<()> {
-        self.session().map(|mut session| session.open(&branch))
+    pub fn close(&self) -> Result<Json<WithNews<()>>> {
+        self.with_news(Session::close)
+    }
+
+    /// Reads a call's raw arguments.
+    #[napi(catch_unwind)]
+    pub fn prepare(&self, args: String) -> Result<Either<Json<Call>, Refused>> {
+        Ok(match self.session()?.prepare(&args) {
+            Ok(json) => Either::A(Json::written(json)),
+            Err(refusal) => Either::B(refusal.into()),
+        })
+    }
+
+    /// Runs a call of the tool.
+    #[napi(catch_unwind)]
+    pub fn call(
+        &self,
+        call: String,
+        is_nested: bool,
+        is_serial: bool,
+        host: PiHost,
+    ) -> Result<Json<WithNews<StepData<'static>>>> {
+        self.step(|session| session.call(&call, Caller::Tool { is_nested, is_serial }, &host))
+    }
+
+    /// Runs the call of a `todo:request`.
+    #[napi(catch_unwind)]
+    pub fn request(&self, call: String, host: PiHost) -> Result<Json<WithNews<StepData<'static>>>> {
+        self.step(|session| session.call(&call, Caller::Extension, &host))
     }
 
     #[napi(catch_unwind)]
-    pub fn news(&self) -> Result<String> {
-        Ok(stringify(&self.session()?.take_news()))
+    pub fn check_finished(
+        &self,
+        ticket: u32,
+        outcome: Parsed<CheckOutcome>,
+        host: PiHost,
+    ) -> Result<Json<WithNews<StepData<'static>>>> {
+        self.step(|session| session.check_finished(ticket, &outcome.0, &host))
+    }
+
+    /// The memos that belong among the messages of a request.
+    #[napi(catch_unwind)]
+    pub fn begin_request<'a>(
+        &self,
+        messages: Unknown<'a>,
+        is_tool_active: bool,
+        host: PiHost<'a>,
+    ) -> Result<Json<WithNews<Vec<MemoPlacement>>>> {
+        let messages = JsView { value: messages, stringify: &host.stringify };
+        self.with_news(|session| session.begin_request(&messages, is_tool_active, &host))
     }
 
     #[napi(catch_unwind)]
-    pub fn prepare(&self, call: String) -> Result<String> {
-        Ok(or_refusal(
-            self.session()?.prepare(&call).map(|action| format!(r#"{{"action":{}}}"#, stringify(&action))),
-        ))
+    pub fn memo_for_summary(&self) -> Result<Option<String>> {
+        Ok(self.session()?.memo_for_summary())
     }
 
     #[napi(catch_unwind)]
-    pub fn call(&self, call: String, by_model: bool, host: PiHost) -> Result<String> {
-        let author = if by_model { Author::Model } else { Author::Extension };
-        Ok(or_refusal(self.session()?.call(&call, author, &host)))
+    pub fn message_sent(&self, source: String) -> Result<Json<WithNews<()>>> {
+        self.with_news(|session| session.message_sent(&source))
     }
 
     #[napi(catch_unwind)]
-    pub fn begin_request(&self, request: ModelRequest, host: PiHost) -> Result<String> {
-        let ModelRequest { after, summary, used_tools, tool_is_active } = request;
-        Ok(stringify(
-            &self.session()?.begin_request(&Turn { after, summary, used_tools, tool_is_active }, &host),
-        ))
+    pub fn prompt_started(&self) -> Result<Json<WithNews<()>>> {
+        self.with_news(Session::prompt_started)
     }
 
     #[napi(catch_unwind)]
-    pub fn prompt_started(&self) -> Result<()> {
-        self.session().map(|mut session| session.prompt_started())
+    pub fn agent_started(&self) -> Result<Json<WithNews<()>>> {
+        self.with_news(Session::agent_started)
+    }
+
+    /// Returns the message that sends the agent on, if a run is on and goes on.
+    #[napi(catch_unwind)]
+    pub fn agent_stopping(&self, stop: Parsed<Stop>) -> Result<Json<WithNews<Option<RunMessage>>>> {
+        self.with_news(|session| session.agent_stopping(&stop.0))
     }
 
     #[napi(catch_unwind)]
-    pub fn command(&self, line: String, context: CommandContext, host: PiHost) -> Result<String> {
-        let CommandContext { cwd, has_panel, saved, confirmed } = context;
-        let how = Circumstances { cwd: Path::new(&cwd), has_panel, saved, confirmed };
-        Ok(stringify(&self.session()?.command(&line, &how, &host)))
+    pub fn agent_settled(&self) -> Result<Json<WithNews<()>>> {
+        self.with_news(Session::agent_settled)
     }
 
     #[napi(catch_unwind)]
-    pub fn complete(&self, typed: String) -> Result<String> {
-        Ok(stringify(&self.session()?.complete(&typed)))
+    pub fn command(
+        &self,
+        line: String,
+        is_tool_active: bool,
+        host: PiHost,
+    ) -> Result<Json<WithNews<Answer>>> {
+        self.with_news(|session| session.command(&line, is_tool_active, &host))
+    }
+
+    /// Takes the reply to a dialog: its text, anything for a yes, or nothing for a no.
+    #[napi(catch_unwind)]
+    pub fn answer(&self, ticket: u32, reply: Option<String>, host: PiHost) -> Result<Json<WithNews<Answer>>> {
+        self.with_news(|session| session.answer(ticket, reply.as_deref(), &host))
     }
 
     #[napi(catch_unwind)]
-    pub fn restyle(&self, codes: String) -> Result<()> {
-        self.session()?.restyle(palette(&codes)?);
+    pub fn complete(&self, typed: String) -> Result<Json<Vec<Completion>>> {
+        Ok(Json::of(&self.session()?.complete(&typed)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn panel_input(
+        &self,
+        input: Parsed<PanelInput>,
+        host: PiHost,
+    ) -> Result<Json<WithNews<PanelAction>>> {
+        self.with_news(|session| session.panel_input(input.0, &host))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn toggle_fold(&self) -> Result<Json<WithNews<()>>> {
+        self.with_news(Session::toggle_fold)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn restyle(&self, palette: Parsed<Palette>) -> Result<()> {
+        self.session()?.restyle(palette.0);
         Ok(())
     }
 
+    /// It is drawn after every change, so it takes plain numbers, which cross faster than an `Area`.
     #[napi(catch_unwind)]
-    pub fn toggle_fold(&self) -> Result<()> {
-        self.session().map(|mut session| session.toggle_fold())
+    pub fn widget(&self, width: u32, height: u32, margin: u32, expanded: bool) -> Result<String> {
+        Ok(self.session()?.widget(Area { width, height: Some(height), margin, expanded }.into()))
     }
 
-    #[napi(catch_unwind)]
-    pub fn widget(&self, area: Area) -> Result<String> {
-        Ok(self.session()?.widget(area.into()).join("\n"))
-    }
-
+    /// For a client whose width and colours are unknown.
     #[napi(catch_unwind)]
     pub fn plain_widget(&self) -> Result<String> {
-        Ok(self.session()?.plain_widget().join("\n"))
+        Ok(self.session()?.plain_widget())
     }
 
     #[napi(catch_unwind)]
@@ -174,28 +251,29 @@ impl SessionHandle {
             expand_key: &row.expand_key,
             text: row.text.as_deref(),
             is_error: row.is_error,
-            details: &|| row.details.call(()).unwrap_or_default(),
+            is_exported: row.is_exported,
+            details: JsView { value: row.details, stringify: &row.stringify },
         };
-        Ok(self.session()?.row(area.into(), &state).join("\n"))
+        Ok(self.session()?.row(area.into(), &state))
     }
 
     #[napi(catch_unwind)]
     pub fn record(&self, area: Area, saved: String) -> Result<String> {
-        Ok(self.session()?.record(area.into(), &saved).join("\n"))
+        Ok(self.session()?.record(area.into(), &saved))
     }
 
     #[napi(catch_unwind)]
-    pub fn panel(&self, area: Area, confirm: String, cancel: String) -> Result<String> {
-        Ok(self.session()?.panel(area.into(), &confirm, &cancel).join("\n"))
+    pub fn check_row(&self, area: Area, saved: String) -> Result<String> {
+        Ok(self.session()?.check_row(area.into(), &saved))
     }
 
     #[napi(catch_unwind)]
-    pub fn panel_key(&self, key: String, area: Area, host: PiHost) -> Result<String> {
-        Ok(stringify(&self.session()?.panel_key(&key, area.into(), &host)))
+    pub fn run_message_row(&self, area: Area, content: String) -> Result<String> {
+        Ok(self.session()?.run_message_row(area.into(), &content))
     }
 
     #[napi(catch_unwind)]
-    pub fn panel_answer(&self, text: Option<String>, host: PiHost) -> Result<String> {
-        Ok(stringify(&self.session()?.panel_answer(text.as_deref(), &host)))
+    pub fn panel(&self, area: Area, confirm_key: String, cancel_key: String) -> Result<String> {
+        Ok(self.session()?.panel(area.into(), &confirm_key, &cancel_key))
     }
 }

@@ -1,76 +1,54 @@
-//! A change in the making. It edits the plan in place, and takes everything back unless it is committed.
+//! A change in the making.
 
 use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Line, List, MAX_TASKS, Patch, PhaseId, Plan, Status, Task, TaskId, Violation};
+use super::phase::Phases;
+use super::{
+    Author, Carried, Change, Delta, Heading, History, List, Move, PhaseId, Place, Plan, Status, Task, TaskId,
+    Violation,
+};
+use crate::limits::MAX_TASKS;
+use crate::text::Line;
+use crate::time::Moment;
 
-/// What became of one task.
-#[derive(Clone, Debug)]
-pub struct Change {
-    /// `None` for a new task.
-    pub before: Option<Task>,
-    pub after: Task,
-}
-
-impl Change {
-    pub fn patch(&self) -> Patch {
-        match &self.before {
-            Some(before) => Patch::between(before, &self.after),
-            None => Patch::whole(&self.after),
-        }
-    }
-
-    /// The status that the task was moved to, if it was. A new task counts as moved from `pending`.
-    pub fn new_status(&self) -> Option<Status> {
-        let old = self.before.as_ref().map_or(Status::Pending, |before| before.status);
-        (old != self.after.status).then_some(self.after.status)
-    }
-}
-
-/// All that one call did. The journal, the reply, undo and the notices to the model derive from it.
-#[derive(Clone, Debug, Default)]
-pub struct Delta {
-    /// The plan that was thrown away.
-    pub replaced: Option<Rc<Plan>>,
-    pub new_phases: Vec<PhaseId>,
-    /// In the order of their ids.
-    pub changes: Vec<Change>,
-    pub list_before: List,
-    /// Whether this closed the current list's last open task.
-    pub finished: bool,
-}
-
-impl Delta {
-    pub fn is_empty(&self) -> bool {
-        self.replaced.is_none() && self.new_phases.is_empty() && self.changes.is_empty()
-    }
-
-    pub fn added(&self) -> impl Iterator<Item = &Task> {
-        self.changes.iter().filter(|change| change.before.is_none()).map(|change| &change.after)
-    }
-
-    pub fn edited(&self) -> impl Iterator<Item = &Change> {
-        self.changes.iter().filter(|change| change.before.is_some())
-    }
-}
-
+/// Edits a plan in place, and takes everything back when it is dropped without being committed.
+///
+/// So a refusal, a failed append and a panic all leave the plan as it was, and nothing has to be copied.
 pub struct Draft<'a> {
-    plan: &'a mut Plan,
-    /// `None` once committed.
-    origin: Option<Origin>,
+    pub(super) plan: &'a mut Plan,
+    pub(super) author: Author,
+    pub(super) start: Start,
+    now: Moment,
     replaced: Option<Rc<Plan>>,
-    touched: BTreeMap<TaskId, Option<Task>>,
+    /// The first version of each task that was touched. `None` for a new one.
+    touched: BTreeMap<TaskId, Option<Rc<Task>>>,
+    moves: Vec<Move>,
+    /// The first place of each task that has had another task put before it or taken from there.
+    first_places: BTreeMap<TaskId, Place>,
+    phases_before: Option<Phases>,
+    hidden: Vec<PhaseId>,
     may_finish: bool,
+    unfinished: bool,
+    committed: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Origin {
-    phases: usize,
-    last_id: u64,
-    list: List,
+/// How the plan stood before any task or phase was touched.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub phases: usize,
+    pub phases_in_progress: usize,
+    pub last_id: u64,
+    pub list: List,
+}
+
+impl Start {
+    fn of(plan: &Plan) -> Self {
+        let phases_in_progress = plan.standings.whole.phases_in_progress;
+        Self { phases: plan.phases.len(), phases_in_progress, last_id: plan.last_id, list: plan.list }
+    }
 }
 
 impl Deref for Draft<'_> {
@@ -82,46 +60,207 @@ impl Deref for Draft<'_> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(plan: &'a mut Plan) -> Self {
-        let origin = Origin { phases: plan.phases.len(), last_id: plan.last_id, list: plan.list };
-        let may_finish = plan.overall().all.open() > 0;
-        Self { plan, origin: Some(origin), replaced: None, touched: BTreeMap::new(), may_finish }
-    }
-
-    /// Swaps in another plan, which begins a new era. It must be the draft's first step.
-    pub fn replace(&mut self, mut plan: Plan) {
-        plan.era = self.era.wrapping_add(1);
-        self.reinstate(plan);
-    }
-
-    /// Takes a replacement back: the plan goes on in its own era.
-    pub fn reinstate(&mut self, plan: Plan) {
-        debug_assert!(self.replaced.is_none() && self.touched.is_empty());
-        self.replaced = Some(Rc::new(mem::replace(self.plan, plan)));
-        self.may_finish = false;
-    }
-
-    /// Goes back to an earlier list, for a change that is being taken back.
-    pub fn rewind(&mut self, list: List) {
-        self.plan.list = list;
-        self.may_finish = false;
-    }
-
-    pub fn ensure_phase(&mut self, name: &Line) -> Result<PhaseId, Violation> {
-        let count = self.plan.phases.len();
-        match self.plan.ensure_phase(name) {
-            phase if phase == count && count >= MAX_TASKS => Err(Violation::TooManyPhases),
-            phase => Ok(phase),
+    pub fn new(plan: &'a mut Plan, author: Author) -> Self {
+        Self {
+            start: Start::of(plan),
+            may_finish: plan.overall().open() > 0,
+            plan,
+            author,
+            now: Moment::now(),
+            replaced: None,
+            touched: BTreeMap::new(),
+            moves: Vec::new(),
+            first_places: BTreeMap::new(),
+            phases_before: None,
+            hidden: Vec::new(),
+            unfinished: false,
+            committed: false,
         }
     }
 
+    pub fn author(&self) -> Author {
+        self.author
+    }
+
+    /// Whether this draft made the task, so that it does not exist unless the draft is committed.
+    pub fn is_new(&self, id: TaskId) -> bool {
+        id.get() > self.start.last_id
+    }
+
+    pub fn is_new_phase(&self, phase: PhaseId) -> bool {
+        phase.0 >= self.start.phases
+    }
+
+    pub fn added_count(&self) -> u64 {
+        self.last_id - self.start.last_id
+    }
+
+    /// Sums up what changed, and closes the list if its last open task went.
+    pub fn settle(&mut self) -> Delta {
+        if let Some(old) = &self.replaced
+            && old.is_like(self.plan, |patch| patch.without_bookkeeping().is_empty())
+        {
+            return Delta::default();
+        }
+        let finished = self.may_finish && self.overall().open() == 0;
+        self.plan.list.finished |= finished;
+
+        let order_is_as_it_was = self.first_places.iter().all(|(&id, &place)| self.place_of(id) == place);
+        let moves = if order_is_as_it_was { Vec::new() } else { self.moves.clone() };
+        for Move { from, .. } in &moves {
+            if self.tasks_in(from.phase).next().is_none() {
+                self.hide_when_empty(from.phase);
+            }
+        }
+        Delta {
+            author: self.author,
+            replaced: self.replaced.clone(),
+            phases: self.changed_phases(),
+            headings_before: self.phases_before.as_ref().map(Phases::headings),
+            changes: self.changes(&moves),
+            moves,
+            list_before: self.start.list,
+            finished,
+            unfinished: self.unfinished,
+        }
+    }
+
+    pub fn commit(mut self) {
+        self.committed = true;
+    }
+
+    fn changed_phases(&self) -> Vec<PhaseId> {
+        let mut phases: Vec<_> = (self.start.phases..self.plan.phases.len()).map(PhaseId).collect();
+        phases.extend(&self.hidden);
+        phases.sort_by_key(|&phase| self.phase(phase).index);
+        phases.dedup();
+        phases
+    }
+
+    fn changes(&self, moves: &[Move]) -> Vec<Change> {
+        let mut moved_ids: Vec<TaskId> = moves.iter().map(|step| step.id).collect();
+        moved_ids.sort_unstable();
+        let mut changes = Vec::with_capacity(self.touched.len());
+        for (id, before) in &self.touched {
+            let after = &self.plan.slots[id].task;
+            let moved = moved_ids.binary_search(id).is_ok();
+            if moved || before.as_ref() != Some(after) {
+                changes.push(Change { before: before.clone(), after: after.clone(), moved });
+            }
+        }
+        changes
+    }
+}
+
+/// Swapping the whole plan. Each of these must be the draft's first step.
+impl Draft<'_> {
+    /// Begins a new era with an empty plan.
+    pub fn clear(&mut self) {
+        self.begin_era(Plan::default());
+    }
+
+    /// Begins a new era with another session's plan.
+    pub fn carry_in(&mut self, plan: Plan, session: String, digest: u64) {
+        let mut sources = plan.history.carried.clone();
+        sources.push(Carried { session, digest, era: plan.era });
+        self.begin_era(plan);
+        let era = self.era;
+        self.plan.history.carried.extend(sources.into_iter().map(|source| Carried { era, ..source }));
+    }
+
+    /// Goes on with an earlier plan of this session, in its own era.
+    pub fn bring_back(&mut self, mut plan: Plan) {
+        let own_history = mem::replace(&mut plan.history, History::after(self.plan, self.author));
+        for source in own_history.carried {
+            if !plan.history.carried.contains(&source) {
+                plan.history.carried.push(source);
+            }
+        }
+        self.swap(plan);
+    }
+
+    /// Takes a swap back, as if it had not happened.
+    pub fn reinstate(&mut self, mut plan: Plan) {
+        plan.history.last_era = self.last_era();
+        self.swap(plan);
+    }
+
+    fn begin_era(&mut self, mut plan: Plan) {
+        plan.era = self.last_era().wrapping_add(1);
+        plan.history = History { last_era: 0, ..History::after(self.plan, self.author) };
+        self.swap(plan);
+    }
+
+    fn swap(&mut self, plan: Plan) {
+        debug_assert!(self.replaced.is_none() && self.touched.is_empty());
+        self.start = Start::of(&plan);
+        self.replaced = Some(Rc::new(mem::replace(self.plan, plan)));
+        self.may_finish = false;
+    }
+}
+
+/// Phases.
+impl Draft<'_> {
+    /// The phase that `name` means, appended if there is none.
+    pub fn ensure_phase(&mut self, name: &Line) -> Result<PhaseId, Violation> {
+        match self.phase_named(name) {
+            Some(phase) => Ok(phase),
+            None if self.plan.phases.len() >= MAX_TASKS => Err(Violation::TooManyPhases),
+            None => Ok(self.plan.ensure_phase(name)),
+        }
+    }
+
+    /// Puts these phases first, in this order and under these names.
+    pub fn arrange_phases(&mut self, headings: &[Heading]) -> Result<(), Violation> {
+        let arranged = self.plan.phases.arranged(headings).map_err(Violation::DuplicatePhase)?;
+        if arranged.headings() != self.headings() {
+            self.phases_before.get_or_insert_with(|| self.plan.phases.clone());
+            self.plan.set_phases(arranged);
+        }
+        Ok(())
+    }
+
+    pub fn hide_when_empty(&mut self, phase: PhaseId) {
+        if !self.phase(phase).hide_when_empty {
+            self.plan.hide_when_empty(phase);
+            self.hidden.push(phase);
+        }
+    }
+}
+
+/// Tasks.
+impl Draft<'_> {
+    /// Appends a pending task to a phase.
     pub fn add(&mut self, phase: PhaseId, subject: Line) -> Result<TaskId, Violation> {
         let id = TaskId::new(self.last_id.saturating_add(1)).ok_or(Violation::OutOfIds)?;
         self.put(Task { subject, ..Task::blank(id, phase) });
         Ok(id)
     }
 
-    /// Stores `task`. One that is new or reopened joins the current list, or starts the next if that is finished.
+    /// Stores a new version of a task, and keeps the fields that follow from its status.
+    pub fn update(&mut self, mut task: Task) {
+        let old_status = self[task.id].status;
+        if task.status != old_status {
+            task.checked &= task.status == Status::Deleted;
+            task.closed_by = if task.status.is_open() { Author::default() } else { self.author };
+            if task.status == Status::InProgress {
+                task.started_at.get_or_insert(self.now);
+            }
+            let only_deleted = task.status == Status::Deleted && !old_status.is_open();
+            if !task.status.is_open() && !only_deleted {
+                task.finished_at = Some(self.now);
+            }
+        }
+        self.put(task);
+    }
+
+    pub fn edit(&mut self, id: TaskId, edit: impl FnOnce(&mut Task)) {
+        let mut task = self[id].clone();
+        edit(&mut task);
+        self.update(task);
+    }
+
+    /// Stores `task` as it is. One that is new or reopened joins the current list, or starts the next.
     pub fn put(&mut self, mut task: Task) {
         let joins = self.task(task.id).is_none_or(|old| !old.status.is_open() && task.status.is_open());
         if joins {
@@ -135,47 +274,65 @@ impl<'a> Draft<'a> {
         self.touched.entry(id).or_insert(old);
     }
 
-    /// Closes the list if its last open task went, and sums up what changed.
-    pub fn settle(&mut self) -> Delta {
-        let origin = self.origin.unwrap_or_default();
-        if self.replaced.as_deref() == Some(self.plan) {
-            return Delta::default();
+    pub fn move_to(&mut self, id: TaskId, place: Place) {
+        let from = self.place_of(id);
+        if from == place || place.after == Some(id) {
+            return;
         }
-        let finished = self.may_finish && self.overall().all.open() == 0;
-        self.plan.list.finished |= finished;
-        let changes = (self.touched.iter())
-            .map(|(id, before)| Change { before: before.clone(), after: self.plan.tasks[id].clone() })
-            .filter(|change| change.before.as_ref() != Some(&change.after));
-        let old_phases = if self.replaced.is_some() { 0 } else { origin.phases };
-        Delta {
-            replaced: self.replaced.clone(),
-            new_phases: (old_phases..self.plan.phases.len()).collect(),
-            changes: changes.collect(),
-            list_before: origin.list,
-            finished,
+        let affected = [Some(id), self.task_at(self.place_after(id)), self.task_at(place)];
+        for id in affected.into_iter().flatten() {
+            let place = self.place_of(id);
+            self.first_places.entry(id).or_insert(place);
         }
+        let task = self.plan.slots[&id].task.clone();
+        self.touched.entry(id).or_insert(Some(task));
+        self.moves.push(Move { id, from });
+        self.plan.relocate(id, place);
     }
 
-    pub fn commit(mut self) {
-        self.origin = None;
+    /// Goes back to an earlier list, for a change that is being taken back.
+    pub fn rewind(&mut self, list: List) {
+        if self.list.finished && list == (List { finished: false, ..self.list }) {
+            let key = self.list_key();
+            self.plan.history.unfinished.push(key);
+            self.unfinished = true;
+        }
+        self.plan.list = list;
+        self.may_finish = false;
     }
 }
 
 impl Drop for Draft<'_> {
     fn drop(&mut self) {
-        let Some(origin) = self.origin else { return };
+        if self.committed {
+            return;
+        }
         if let Some(plan) = self.replaced.take() {
             *self.plan = Rc::unwrap_or_clone(plan);
             return;
         }
+        for Move { id, from } in self.moves.drain(..).rev() {
+            self.plan.relocate(id, from);
+        }
         for (id, before) in mem::take(&mut self.touched) {
             match before {
-                Some(task) => drop(self.plan.put(task)),
+                Some(task) => {
+                    self.plan.put(Rc::unwrap_or_clone(task));
+                }
                 None => self.plan.remove(id),
             }
         }
-        self.plan.truncate_phases(origin.phases);
-        self.plan.last_id = origin.last_id;
-        self.plan.list = origin.list;
+        if let Some(phases) = self.phases_before.take() {
+            self.plan.set_phases(phases);
+        }
+        self.plan.phases.truncate(self.start.phases);
+        for &phase in self.hidden.iter().filter(|phase| phase.0 < self.start.phases) {
+            self.plan.phases.set_hide_when_empty(phase, false);
+        }
+        if self.unfinished {
+            self.plan.history.unfinished.pop();
+        }
+        self.plan.last_id = self.start.last_id;
+        self.plan.list = self.start.list;
     }
 }

@@ -3,23 +3,53 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::{PhaseId, Status, Task, TaskId, blockers_only_in, fold};
+use super::{PhaseId, Position, Status, Task, TaskId};
+use crate::text::fold;
 
-/// How many tasks have each status. Tombstones are not counted.
+/// A live task's status, with `pending` split by whether a blocker holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    InProgress,
+    Waiting,
+    Ready,
+    Blocked,
+    Completed,
+    Cancelled,
+}
+
+impl Standing {
+    /// The most pressing first.
+    pub const OPEN: [Self; 4] = [Self::InProgress, Self::Waiting, Self::Ready, Self::Blocked];
+    pub const FINISHED: [Self; 2] = [Self::Completed, Self::Cancelled];
+
+    pub(super) fn of(status: Status, is_held: bool) -> Option<Self> {
+        match status {
+            Status::Pending if is_held => Some(Self::Blocked),
+            Status::Pending => Some(Self::Ready),
+            Status::InProgress => Some(Self::InProgress),
+            Status::Waiting => Some(Self::Waiting),
+            Status::Completed => Some(Self::Completed),
+            Status::Cancelled => Some(Self::Cancelled),
+            Status::Deleted => None,
+        }
+    }
+}
+
+/// How many tasks have each standing. Tombstones are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally([usize; 5]);
+pub struct Tally([usize; 6]);
 
 impl Tally {
-    pub fn of(self, status: Status) -> usize {
-        self.0.get(status as usize).copied().unwrap_or(0)
+    pub fn of(self, standing: Standing) -> usize {
+        self.0[standing as usize]
     }
 
     pub fn open(self) -> usize {
-        Status::OPEN.map(|status| self.of(status)).iter().sum()
+        Standing::OPEN.iter().map(|&standing| self.of(standing)).sum()
     }
 
     pub fn done(self) -> usize {
-        self.of(Status::Completed)
+        self.of(Standing::Completed)
     }
 
     /// What progress is measured against: cancelled work is not owed.
@@ -30,101 +60,137 @@ impl Tally {
     pub fn live(self) -> usize {
         self.0.iter().sum()
     }
+}
 
-    fn count(&mut self, status: Status, present: bool) {
-        let count = &mut self.0[status as usize];
-        *count = if present { *count + 1 } else { *count - 1 };
+/// Whether something enters a table or leaves it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Step {
+    Enter,
+    Leave,
+}
+
+impl Step {
+    pub fn count(self, counter: &mut usize) {
+        match self {
+            Self::Enter => *counter += 1,
+            Self::Leave => *counter -= 1,
+        }
+    }
+
+    pub fn mark<T: Ord>(self, set: &mut BTreeSet<T>, key: T) {
+        match self {
+            Self::Enter => set.insert(key),
+            Self::Leave => set.remove(&key),
+        };
     }
 }
 
-/// The counts of a set of tasks: in all, and for each phase that has any of them.
+/// The counts of a set of tasks: in all, and by the index of each phase that has any of them.
 #[derive(Clone, Debug, Default)]
-pub struct Progress {
+pub(super) struct Counts {
     pub all: Tally,
-    pub phases: BTreeMap<PhaseId, Tally>,
+    pub phases: BTreeMap<usize, Tally>,
+    pub phases_in_progress: usize,
 }
 
-impl Progress {
-    pub(super) const NONE: Self = Self { all: Tally([0; 5]), phases: BTreeMap::new() };
+impl Counts {
+    pub const NONE: &Self = &Self { all: Tally([0; 6]), phases: BTreeMap::new(), phases_in_progress: 0 };
 
-    pub fn phase(&self, phase: PhaseId) -> Tally {
-        self.phases.get(&phase).copied().unwrap_or_default()
-    }
-
-    fn count(&mut self, task: &Task, present: bool) {
-        self.all.count(task.status, present);
-        let tally = self.phases.entry(task.phase).or_default();
-        tally.count(task.status, present);
+    fn count(&mut self, phase_index: usize, standing: Standing, step: Step) {
+        let tally = self.phases.entry(phase_index).or_default();
+        let was_in_progress = tally.of(Standing::InProgress) > 0;
+        step.count(&mut self.all.0[standing as usize]);
+        step.count(&mut tally.0[standing as usize]);
+        if was_in_progress != (tally.of(Standing::InProgress) > 0) {
+            step.count(&mut self.phases_in_progress);
+        }
         if tally.live() == 0 {
-            self.phases.remove(&task.phase);
+            self.phases.remove(&phase_index);
         }
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct StandingKey {
+    pub list: u32,
+    pub standing: Standing,
+    pub position: Position,
+}
+
+/// Sorts tasks so that those of one folded subject, then of one phase, one list and one exact subject, lie together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct NameKey {
+    pub folded: u64,
+    pub phase: PhaseId,
+    pub list: u32,
+    pub exact: u64,
+    pub id: TaskId,
+}
+
+/// The tables that follow the order of tasks, and so are built again when phases are reordered.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Index {
-    pub order: BTreeSet<(PhaseId, TaskId)>,
-    /// Live tasks by list, status and phase.
-    pub by_status: BTreeSet<(u32, Status, PhaseId, TaskId)>,
-    /// Live tasks by folded subject, exact subject and phase.
-    pub by_name: BTreeSet<(u64, u64, PhaseId, TaskId)>,
-    /// Each blocker, then a task that waits on it.
-    pub dependants: BTreeSet<(TaskId, TaskId)>,
-    /// The dependencies on a later task. Without one there can be no cycle.
-    pub forward_edges: usize,
-    pub whole: Progress,
-    pub lists: BTreeMap<u32, Progress>,
+pub(super) struct Standings {
+    pub tasks: BTreeMap<StandingKey, TaskId>,
+    pub whole: Counts,
+    pub lists: BTreeMap<u32, Counts>,
 }
 
-impl Index {
-    /// Touches only the tables that the change concerns.
-    pub fn update(&mut self, before: Option<&Task>, after: Option<&Task>) {
-        let same = |part: fn(&Task, &Task) -> bool| before.zip(after).is_some_and(|(a, b)| part(a, b));
-        let same_place = same(|a, b| a.phase == b.phase);
-        let same_name = same_place && same(|a, b| a.subject == b.subject && a.is_live() == b.is_live());
+impl Standings {
+    pub fn update(&mut self, key: StandingKey, id: TaskId, step: Step) {
+        match step {
+            Step::Enter => self.tasks.insert(key, id),
+            Step::Leave => self.tasks.remove(&key),
+        };
+        let phase_index = key.position.phase_index;
+        self.whole.count(phase_index, key.standing, step);
+        self.lists.entry(key.list).or_default().count(phase_index, key.standing, step);
+    }
+}
 
-        for (task, other, present) in [(before, after, false), (after, before, true)] {
+/// The tables that follow what tasks say.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Contents {
+    /// The live tasks.
+    pub names: BTreeSet<NameKey>,
+    /// The folded subject of each withdrawn task.
+    pub withdrawn: BTreeSet<(u64, TaskId)>,
+    pub open_checks: usize,
+}
+
+impl Contents {
+    pub fn update(&mut self, before: Option<&Task>, after: Option<&Task>) {
+        let keeps_name = match (before, after) {
+            (Some(a), Some(b)) => {
+                a.subject == b.subject && a.phase == b.phase && a.list == b.list && a.is_live() == b.is_live()
+            }
+            _ => false,
+        };
+        for (task, step) in [(before, Step::Leave), (after, Step::Enter)] {
             let Some(task) = task else { continue };
-            if !same_place {
-                mark(&mut self.order, (task.phase, task.id), present);
+            if task.is_live() && !keeps_name {
+                step.mark(&mut self.names, NameKey::of(task));
             }
-            for blocker in blockers_only_in(Some(task), other) {
-                mark(&mut self.dependants, (blocker, task.id), present);
-                let forward = usize::from(blocker >= task.id);
-                self.forward_edges =
-                    if present { self.forward_edges + forward } else { self.forward_edges - forward };
+            if task.is_withdrawn() {
+                step.mark(&mut self.withdrawn, (folded_hash(&task.subject), task.id));
             }
-            if !task.is_live() {
-                continue;
+            if task.status.is_open() && task.has_check() {
+                step.count(&mut self.open_checks);
             }
-            if !same_name {
-                let (folded, exact) = name_hashes(&task.subject);
-                mark(&mut self.by_name, (folded, exact, task.phase, task.id), present);
-            }
-            mark(&mut self.by_status, (task.list, task.status, task.phase, task.id), present);
-            self.whole.count(task, present);
-            self.lists.entry(task.list).or_default().count(task, present);
         }
     }
 }
 
-fn mark<T: Ord>(set: &mut BTreeSet<T>, key: T, present: bool) {
-    if present {
-        set.insert(key);
-    } else {
-        set.remove(&key);
+impl NameKey {
+    pub fn of(task: &Task) -> Self {
+        let (folded, exact) = (folded_hash(&task.subject), exact_hash(&task.subject));
+        Self { folded, phase: task.phase, list: task.list, exact, id: task.id }
     }
-}
-
-/// A name folded, and as it is. Names that fold alike sort together.
-pub(super) fn name_hashes(name: &str) -> (u64, u64) {
-    (folded_hash(name), hash(name))
 }
 
 pub(super) fn folded_hash(name: &str) -> u64 {
-    hash(&fold(name))
+    exact_hash(&fold(name))
 }
 
-fn hash(text: &str) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
+pub(super) fn exact_hash(name: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(name)
 }

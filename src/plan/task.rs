@@ -1,16 +1,19 @@
-//! A task, and the difference between two versions of it.
+//! A task and the values of its fields.
 
 use std::fmt;
 use std::num::NonZeroU32;
-use std::rc::Rc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::{Line, Text};
+use super::{Metadata, PhaseId};
+use crate::json::is_default;
+use crate::text::{Line, Text};
+use crate::time::Moment;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// Says which task, never where. Ids count from 1 and are not reused within an era.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline, description = "")]
 pub struct TaskId(NonZeroU32);
 
 impl TaskId {
@@ -19,6 +22,11 @@ impl TaskId {
 
     pub fn new(number: u64) -> Option<Self> {
         u32::try_from(number).ok().and_then(NonZeroU32::new).map(Self)
+    }
+
+    /// From `2` or `#2`.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::new(text.strip_prefix('#').unwrap_or(text).parse().ok()?)
     }
 
     pub fn get(self) -> u64 {
@@ -32,9 +40,7 @@ impl fmt::Display for TaskId {
     }
 }
 
-/// A phase's position in the plan.
-pub type PhaseId = usize;
-
+/// Where a task stands. The first three are open, and `deleted` is a tombstone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -50,17 +56,21 @@ pub enum Status {
 impl Status {
     /// The most pressing first.
     pub const OPEN: [Self; 3] = [Self::InProgress, Self::Waiting, Self::Pending];
-    pub const FINISHED: [Self; 2] = [Self::Completed, Self::Cancelled];
 
     pub fn is_open(self) -> bool {
         Self::OPEN.contains(&self)
     }
 
-    /// Whether a task with this status shows its `activeForm`.
-    pub fn shows_label(self) -> bool {
+    /// Whether the task was closed without being done.
+    pub fn is_dropped(self) -> bool {
+        matches!(self, Self::Cancelled | Self::Deleted)
+    }
+
+    pub fn shows_active_form(self) -> bool {
         matches!(self, Self::InProgress | Self::Waiting)
     }
 
+    /// As calls spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Pending => "pending",
@@ -71,170 +81,183 @@ impl Status {
             Self::Deleted => "deleted",
         }
     }
+
+    /// As a sentence spells it.
+    pub fn words(self) -> &'static str {
+        if self == Self::InProgress { "in progress" } else { self.name() }
+    }
 }
 
-/// Whatever JSON a caller keeps on a task, with its text cleaned.
+/// Who makes a change. A script's calls count as the model's, and a file's contents as the person's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    #[default]
+    Model,
+    Person,
+    Extension,
+}
+
+/// Task ids, sorted and without repeats.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Map<String, Value>", into = "Map<String, Value>")]
-pub struct Metadata(Option<Rc<Map<String, Value>>>);
+#[serde(from = "Vec<TaskId>")]
+pub struct IdSet(Vec<TaskId>);
 
-impl Metadata {
+impl IdSet {
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.0.is_empty()
     }
 
-    /// These keys, overwritten by those of `update`, in which `null` removes one.
-    pub fn merged(self, update: Self) -> Self {
-        let mut keys = Map::from(self);
-        keys.extend(Map::from(update));
-        keys.retain(|_, value| !value.is_null());
-        keys.into()
+    pub fn contains(&self, id: TaskId) -> bool {
+        self.0.binary_search(&id).is_ok()
     }
-}
 
-impl From<Metadata> for Map<String, Value> {
-    fn from(metadata: Metadata) -> Self {
-        metadata.0.map(Rc::unwrap_or_clone).unwrap_or_default()
+    pub fn iter(&self) -> impl Iterator<Item = TaskId> {
+        self.0.iter().copied()
     }
-}
 
-impl From<Map<String, Value>> for Metadata {
-    fn from(keys: Map<String, Value>) -> Self {
-        fn clean_keys(keys: Map<String, Value>) -> Map<String, Value> {
-            keys.into_iter().map(|(key, value)| (Line::new(&key).to_string(), clean(value))).collect()
+    pub fn without(&self, other: &Self) -> Self {
+        if self == other {
+            return Self::default();
         }
-        fn clean(value: Value) -> Value {
-            match value {
-                Value::String(text) => Text::new(&text).to_string().into(),
-                Value::Array(items) => items.into_iter().map(clean).collect(),
-                Value::Object(keys) => clean_keys(keys).into(),
-                other => other,
-            }
-        }
-        Self((!keys.is_empty()).then(|| Rc::new(clean_keys(keys))))
+        Self(self.iter().filter(|&id| !other.contains(id)).collect())
+    }
+
+    pub fn with(&self, other: &Self) -> Self {
+        self.iter().chain(other.iter()).collect()
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
+impl From<Vec<TaskId>> for IdSet {
+    fn from(mut ids: Vec<TaskId>) -> Self {
+        ids.sort();
+        ids.dedup();
+        Self(ids)
+    }
+}
+
+impl FromIterator<TaskId> for IdSet {
+    fn from_iter<I: IntoIterator<Item = TaskId>>(ids: I) -> Self {
+        Vec::from_iter(ids).into()
+    }
+}
+
+/// The item of a file that a task is, as it read when the file was last imported or exported.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Source {
+    pub file: Line,
+    pub text: Line,
+    /// A digest of the heading and the item that it is under.
+    #[serde(skip_serializing_if = "is_default")]
+    pub under: u64,
+    /// How many items before it read the same.
+    #[serde(skip_serializing_if = "is_default")]
+    pub repeat: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub status: Status,
+    /// Digests of its description and of its `todo` comment, which tell whether the file has news.
+    #[serde(skip_serializing_if = "is_default")]
+    pub description: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub comment: u64,
+}
+
+/// One piece of work. Its place in the plan is the plan's to keep, so a task is the same wherever it moves.
+///
+/// An empty text means that the field is absent. A new field does not compile until [`super::Patch`] stores it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Task {
     pub id: TaskId,
-    #[serde(skip)]
+    /// Changed only by moving the task.
     pub phase: PhaseId,
     pub subject: Line,
     pub status: Status,
-    #[serde(skip_serializing_if = "Text::is_empty")]
     pub description: Text,
-    #[serde(skip_serializing_if = "Line::is_empty")]
+    /// What is being done, or waited for.
     pub active_form: Line,
-    /// Sorted, without repeats.
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    pub blocked_by: Rc<[TaskId]>,
-    #[serde(skip_serializing_if = "Line::is_empty")]
+    pub blocked_by: IdSet,
+    /// What came of the task, or why it waits or was cancelled.
+    pub note: Text,
+    /// The shell command that proves the task done.
+    pub check: Text,
+    /// Whether the person set the check or agreed to it. No one else may then change it.
+    pub check_locked: bool,
+    /// Whether the task was completed by passing its check.
+    pub checked: bool,
+    pub started_at: Option<Moment>,
+    /// When it was last closed. It stays when the task is reopened.
+    pub finished_at: Option<Moment>,
+    /// Who closed it, while it is closed.
+    pub closed_by: Author,
     pub owner: Line,
-    #[serde(skip_serializing_if = "Metadata::is_empty")]
     pub metadata: Metadata,
     /// The number of the list that it counts in.
-    #[serde(skip)]
     pub list: u32,
+    /// The `id` that a `todos` list gave it.
+    pub label: Line,
+    /// At most one for each file.
+    pub sources: Vec<Source>,
 }
 
 impl Task {
-    pub fn blank(id: TaskId, phase: PhaseId) -> Self {
-        Self {
-            id,
-            phase,
-            subject: Line::default(),
-            status: Status::Pending,
-            description: Text::default(),
-            active_form: Line::default(),
-            blocked_by: Rc::default(),
-            owner: Line::default(),
-            metadata: Metadata::default(),
-            list: 0,
-        }
-    }
-
     /// False for a tombstone.
     pub fn is_live(&self) -> bool {
         self.status != Status::Deleted
     }
 
+    pub fn has_check(&self) -> bool {
+        !self.check.is_empty()
+    }
+
+    /// Whether someone other than the model cancelled or deleted it.
+    pub fn is_withdrawn(&self) -> bool {
+        self.status.is_dropped() && self.closed_by != Author::Model
+    }
+
     /// The `activeForm`, while the status is one that shows it.
-    pub fn label(&self) -> Option<&Line> {
-        (self.status.shows_label() && !self.active_form.is_empty()).then_some(&self.active_form)
+    pub fn shown_active_form(&self) -> Option<&Line> {
+        if self.status.shows_active_form() && !self.active_form.is_empty() {
+            Some(&self.active_form)
+        } else {
+            None
+        }
     }
 
-    /// The task in another status. Its label spoke of the old one, and goes.
-    pub fn moved_to(self, status: Status) -> Self {
-        Self { status, active_form: Line::default(), ..self }
+    /// What stands beside the subject: what is being done, or why the task waits.
+    pub fn remark(&self) -> Option<Line> {
+        match self.shown_active_form() {
+            Some(active_form) => Some(active_form.clone()),
+            None if self.status == Status::Waiting => Line::new(&self.note).non_empty(),
+            None => None,
+        }
     }
-}
 
-/// Enough of a task to name it once the draft that held it is gone.
-#[derive(Clone, Debug)]
-pub struct Mention {
-    pub id: TaskId,
-    pub subject: Line,
-    pub phase: Line,
-}
-
-/// Puts ids in the form that [`Task::blocked_by`] keeps.
-pub fn id_set(mut ids: Vec<TaskId>) -> Rc<[TaskId]> {
-    ids.sort_unstable();
-    ids.dedup();
-    ids.into()
-}
-
-/// The blockers that one version of a task has and the other lacks.
-pub fn blockers_only_in<'a>(this: Option<&'a Task>, other: Option<&'a Task>) -> impl Iterator<Item = TaskId> {
-    let [this, other] = [this, other].map(|task| task.map_or(&[][..], |task| &task.blocked_by));
-    let differing = if this == other { &[][..] } else { this };
-    differing.iter().copied().filter(|id| other.binary_search(id).is_err())
-}
-
-macro_rules! patch {
-    ($($field:ident: $type:ty),*) => {
-        /// New values for some fields of a task.
-        #[derive(Clone, Debug, PartialEq, Serialize)]
-        #[serde(rename_all = "camelCase")]
-        pub struct Patch {
-            pub id: TaskId,
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
+    /// A new status drops the `activeForm`, which spoke of the old one.
+    pub fn set_status(&mut self, status: Status) {
+        if status != self.status {
+            self.status = status;
+            self.active_form = Line::default();
         }
+    }
 
-        impl Patch {
-            /// The fields in which `to` differs from `from`.
-            pub fn between(from: &Task, to: &Task) -> Self {
-                Self { id: to.id, $($field: (from.$field != to.$field).then(|| to.$field.clone()),)* }
-            }
-
-            pub fn apply(self, task: &mut Task) {
-                $(if let Some(value) = self.$field { task.$field = value; })*
-            }
-
-            /// Whether both set the same field.
-            pub fn overlaps(&self, other: &Self) -> bool {
-                $((self.$field.is_some() && other.$field.is_some()))||*
-            }
+    /// The empty command removes the check.
+    pub fn set_check(&mut self, command: Text, author: Author) {
+        self.check_locked = author == Author::Person && !command.is_empty();
+        if command != self.check {
+            self.check = command;
+            self.checked = false;
         }
-    };
-}
+    }
 
-patch!(
-    subject: Line,
-    status: Status,
-    description: Text,
-    active_form: Line,
-    blocked_by: Rc<[TaskId]>,
-    owner: Line,
-    metadata: Metadata,
-    list: u32
-);
+    pub fn source_in(&self, file: &Line) -> Option<&Source> {
+        self.sources.iter().find(|source| source.file == *file)
+    }
 
-impl Patch {
-    /// Every field of `task` that a blank one lacks.
-    pub fn whole(task: &Task) -> Self {
-        Self::between(&Task::blank(task.id, task.phase), task)
+    pub fn set_source(&mut self, source: Source) {
+        match self.sources.iter_mut().find(|old| old.file == source.file) {
+            Some(old) => *old = source,
+            None => self.sources.push(source),
+        }
     }
 }

@@ -1,12 +1,71 @@
-//! What every request pays for. A test holds it, with the schema, to 450 tokens.
+//! The tool as Pi and the model are told of it. Every request pays for this, and a test holds it to 530 tokens.
 
-pub const DESCRIPTION: &str = "Plan and track work. set replaces the plan, add appends phases or tasks, transition \
-changes many tasks; all three take transitions and the id lists done and start. create/update/get/delete: one task.";
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Serialize;
+use serde_json::Value;
 
-pub const SNIPPET: &str = "Plan and track multi-step work";
+use super::ResultData;
+use crate::call;
+use crate::journal::TOOL_NAME;
 
-pub const GUIDELINES: [&str; 3] = [
+const DESCRIPTION: &str = "set replaces the plan, add extends it, transition changes many tasks; all take \
+transitions and the id lists done and start. create/update/get/delete: one task. New ids count on. Move with before, \
+after or phase. check: shell command that must pass to complete a task. note: its outcome, or why it waits.";
+
+const SNIPPET: &str = "Plan and track multi-step work";
+
+const GUIDELINES: [&str; 3] = [
     "Skip todo for trivial work. Phases: 1-2 words. Tasks: 5-10 words, what not how.",
-    "Update todo as you go; complete a task only after seeing it work. Replan with add and cancellations, not set.",
-    "Send todo changes along with your next tool call, never in a turn alone.",
+    "Update todo as you go; complete a task only after seeing it work. Replan with add, moves and cancellations, not set.",
+    "Send todo changes along with your next tool call, if there is one.",
 ];
+
+/// The part of Pi's tool definition that is data.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Declaration {
+    name: &'static str,
+    label: &'static str,
+    description: &'static str,
+    prompt_snippet: &'static str,
+    prompt_guidelines: Vec<&'static str>,
+    #[schemars(extend("tsType" = "import(\"./index.js\").Schema"))]
+    parameters: Value,
+    /// Pi hands `structuredContent` to codemode scripts only if it has this.
+    #[schemars(with = "serde_json::Map<String, Value>")]
+    output_schema: Value,
+    annotations: Annotations,
+}
+
+/// All false: a replaced plan can be restored, and a check is gated as `bash`.
+#[derive(Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Annotations {
+    read_only_hint: bool,
+    destructive_hint: bool,
+    open_world_hint: bool,
+}
+
+impl Default for Declaration {
+    fn default() -> Self {
+        Self {
+            name: TOOL_NAME,
+            label: "Todo",
+            description: DESCRIPTION,
+            prompt_snippet: SNIPPET,
+            prompt_guidelines: GUIDELINES.into(),
+            parameters: call::schema(),
+            output_schema: output_schema(),
+            annotations: Annotations::default(),
+        }
+    }
+}
+
+fn output_schema() -> Value {
+    let settings = SchemaSettings::default().for_serialize().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    settings.into_generator().into_root_schema_for::<ResultData>().to_value()
+}

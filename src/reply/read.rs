@@ -1,138 +1,186 @@
 //! The results of `view`, `list` and `get`, within what Pi lets a tool return.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use serde_json::json;
 
-use super::names::{clip, count, holding_ids, listing, short};
+use super::change::short_name;
+use crate::call::Call;
+use crate::change::{find_phase, find_task};
 use crate::json::stringify;
-use crate::plan::{PhaseId, Plan, Status, Task, TaskId, scope};
+use crate::plan::{Draft, PhaseId, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
-use crate::request::{Filter, find_phase};
+use crate::summary::holding_ids;
+use crate::text::{as_data, clip, count, listing, quoted};
+use crate::time::Moment;
 
 /// Pi's 50 KB and 2,000 lines, less room for the first and last lines.
 const MAX_BYTES: usize = 44_000;
 const MAX_LINES: usize = 1_990;
 /// Only another extension can have stored a longer line. `get` has all of it.
 const MAX_CHARS: usize = 1_000;
+const MAX_REMARK_CHARS: usize = 200;
 
 pub struct Page {
     pub text: String,
     pub ids: Vec<TaskId>,
     pub next_offset: Option<usize>,
+    pub is_one_in_full: bool,
 }
 
-pub fn view(plan: &Plan, filter: &Filter) -> Result<Page, Refusal> {
-    let phase = filter.phase.as_ref().map(|name| find_phase(plan, name)).transpose()?;
-    let wanted = |task: &&Task| match filter.statuses[..] {
-        [] => task.is_live() || filter.include_deleted,
-        _ => filter.statuses.contains(&task.status),
+struct Row<'a> {
+    task: &'a Task,
+    line: String,
+}
+
+pub fn view(call: &Call, draft: &Draft) -> Result<Page, Refusal> {
+    let plan: &Plan = draft;
+    let phase = if call.own.phase.is_empty() { None } else { Some(find_phase(draft, &call.own.phase)?) };
+    let statuses: Vec<Status> = call.statuses.iter().copied().chain(call.own.fields.status).collect();
+    let is_wanted = |task: &&Task| match statuses[..] {
+        [] => task.is_live() || call.include_deleted,
+        _ => statuses.contains(&task.status),
     };
-    let mut matching: Vec<_> = plan.tasks(scope(phase)).filter(wanted).collect();
+    let mut matching: Vec<&Task> = match phase {
+        Some(phase) => plan.tasks_in(phase).filter(is_wanted).collect(),
+        None => plan.tasks().filter(is_wanted).collect(),
+    };
     matching
         .sort_by_key(|task| Status::OPEN.iter().position(|&open| open == task.status).unwrap_or(usize::MAX));
 
-    let mut rows = fitting(plan, matching.get(filter.offset..).unwrap_or_default());
-    rows.sort_by_key(|(task, _)| (task.phase, task.id));
-    let mut text = match (plan.overall().all, rows.len()) {
-        (all, 0) if all.live() == 0 => "No tasks.".to_owned(),
-        (all, 0) => format!("No task matches. The plan has {}.", count(all.live(), "task")),
-        (all, _) => {
-            let list = plan.progress().all;
-            format!(
-                "{}/{} done{}",
-                list.done(),
-                list.total(),
-                if list == all { "" } else { " in the current list" }
-            )
-        }
-    };
-    for run in rows.chunk_by(|(a, _), (b, _)| a.phase == b.phase) {
-        text.push_str(&heading(plan, run[0].0.phase));
-        text.extend(run.iter().map(|(_, line)| line.as_str()));
+    let mut rows = fitting_rows(plan, matching.get(call.offset..).unwrap_or_default());
+    rows.sort_by_cached_key(|row| plan.position(row.task.id));
+    let mut text = first_line(plan, rows.len());
+    for run in rows.chunk_by(|a, b| a.task.phase == b.task.phase) {
+        text.push_str(&heading(plan, run[0].task.phase));
+        text.extend(run.iter().map(|row| row.line.as_str()));
     }
 
-    let end = filter.offset.saturating_add(rows.len());
+    let end = call.offset.saturating_add(rows.len());
     let next_offset = (end < matching.len()).then_some(end);
     if next_offset.is_some() {
         let left = matching.len() - end;
-        let _ = write!(
-            text,
-            "\nOpen work first; {left} more not shown. Repeat with \"offset\":{end}, or filter."
-        );
-    } else if phase.is_none() && filter.statuses.is_empty() {
-        let empty = (0..plan.phases().len()).filter(|&phase| plan.is_bare(phase));
-        let names = listing(empty, 10, |phase| clip(&plan.phases()[phase], 60).into());
-        text.extend((!names.is_empty()).then(|| format!("\nPhases with no tasks: {names}")));
+        text +=
+            &format!("\nOpen work first; {left} more not shown. Repeat with \"offset\":{end}, or filter.");
+    } else if phase.is_none() && statuses.is_empty() {
+        let empty = plan.phases().filter(|phase| plan.awaits_tasks(phase));
+        let names = listing(empty, 10, |phase| as_data(&clip(&phase.name, 60)).into());
+        if !names.is_empty() {
+            text += &format!("\nPhases with no tasks: {names}");
+        }
     }
-    Ok(Page { text, ids: rows.iter().map(|(task, _)| task.id).collect(), next_offset })
+    Ok(Page { text, ids: rows.iter().map(|row| row.task.id).collect(), next_offset, is_one_in_full: false })
 }
 
-/// As many of `tasks` as fit, each with its line.
-fn fitting<'a>(plan: &Plan, tasks: &[&'a Task]) -> Vec<(&'a Task, String)> {
-    let (mut bytes, mut lines, mut phases) = (0, 0, BTreeSet::new());
-    let fits = |(task, line): &(&Task, String)| {
-        let heading = phases.insert(task.phase).then(|| heading(plan, task.phase));
-        bytes += line.len() + heading.as_ref().map_or(0, String::len);
-        lines += 1 + heading.iter().count();
-        bytes <= MAX_BYTES && lines <= MAX_LINES
-    };
-    tasks.iter().map(|&task| (task, line(plan, task))).take_while(fits).collect()
+fn first_line(plan: &Plan, rows: usize) -> String {
+    let (all, list) = (plan.overall(), plan.progress());
+    match rows {
+        0 if all.live() == 0 => "No tasks.".into(),
+        0 => format!("No task matches. The plan has {}.", count(all.live(), "task")),
+        _ if list == all => format!("{}/{} done", list.done(), list.total()),
+        _ => format!("{}/{} done in the current list", list.done(), list.total()),
+    }
+}
+
+fn fitting_rows<'a>(plan: &Plan, tasks: &[&'a Task]) -> Vec<Row<'a>> {
+    let (mut rows, mut phases, mut bytes) = (Vec::new(), BTreeSet::new(), 0);
+    for &task in tasks {
+        let line = row_line(plan, task);
+        bytes += line.len();
+        if !phases.contains(&task.phase) {
+            phases.insert(task.phase);
+            bytes += heading(plan, task.phase).len();
+        }
+        if bytes > MAX_BYTES || rows.len() + phases.len() >= MAX_LINES {
+            break;
+        }
+        rows.push(Row { task, line });
+    }
+    rows
 }
 
 fn heading(plan: &Plan, phase: PhaseId) -> String {
-    match &plan.phases()[phase] {
-        name if !name.is_empty() => format!("\n{}:", clip(name, MAX_CHARS)),
-        _ if !plan.is_flat() => "\n(no phase):".into(),
-        _ => String::new(),
+    let name = clip(&plan.phase(phase).name, MAX_CHARS);
+    let is_plain = |c: char| c.is_alphanumeric() || " -/&.'".contains(c);
+    if name.is_empty() {
+        if plan.is_flat() { String::new() } else { "\n(no phase):".into() }
+    } else if name.chars().all(is_plain) && name != "Error" {
+        format!("\n{name}:")
+    } else {
+        // It starts a line, where it could pass for anything.
+        format!("\nPhase {}:", quoted(&name))
     }
 }
 
-fn line(plan: &Plan, task: &Task) -> String {
-    let mut line = format!("\n{} [{}] {}", task.id, task.status.name(), clip(&task.subject, MAX_CHARS));
-    line.extend(task.label().map(|label| format!(" ({})", clip(label, MAX_CHARS))));
-    let blockers = holding_ids(plan, task, 10);
-    if task.status.is_open() && !blockers.is_empty() {
-        let _ = write!(line, " (blocked by {blockers})");
+fn row_line(plan: &Plan, task: &Task) -> String {
+    let mut line =
+        format!("\n{} [{}] {}", task.id, task.status.name(), as_data(&clip(&task.subject, MAX_CHARS)));
+    if let Some(remark) = task.remark() {
+        line += &format!(" ({})", as_data(&clip(&remark, MAX_REMARK_CHARS)));
     }
-    if !task.description.is_empty() {
-        line.push_str(" (has description)");
+    if task.status.is_open() && plan.holding(task).next().is_some() {
+        line += &format!(" (blocked by {})", holding_ids(plan, task, 10));
+    }
+    let more = [("description", &task.description), ("note", &task.note), ("check", &task.check)];
+    let present =
+        listing(more.iter().filter(|(_, text)| !text.is_empty()), usize::MAX, |(name, _)| (*name).into());
+    if !present.is_empty() {
+        line += &format!(" (has {present})");
     }
     line
 }
 
-pub fn get(plan: &Plan, task: &Task, offset: usize) -> Page {
-    let related = |task: &Task| format!("{} [{}]", short(plan, task), task.status.name());
+pub fn get(call: &Call, draft: &Draft) -> Result<Page, Refusal> {
+    let task = find_task(draft, &call.own)?;
+    if !call.own.phase.is_empty() && find_phase(draft, &call.own.phase)? != task.phase {
+        return Err(Refusal::WrongPhase { task: draft.mention(task), said: call.own.phase.clone() });
+    }
+    let mut page = Page { text: String::new(), ids: vec![task.id], next_offset: None, is_one_in_full: true };
+    let whole = in_full(draft, task);
+    let mut rest = whole.chars().skip(call.offset).peekable();
+    if rest.peek().is_none() {
+        page.text = format!("{} has nothing past offset {}.", short_name(draft, task), call.offset);
+        return Ok(page);
+    }
+    if call.offset > 0 {
+        page.text.push('…');
+    }
+    for (position, c) in (call.offset..).zip(rest) {
+        if page.text.len() >= MAX_BYTES {
+            let next = json!({ "action": "get", "id": task.id, "offset": position });
+            page.text += &format!("\nCut here. For the rest: {next}");
+            page.next_offset = Some(position);
+            break;
+        }
+        page.text.push(c);
+    }
+    Ok(page)
+}
+
+/// One line for each field, so that no text can start a line of its own.
+fn in_full(plan: &Plan, task: &Task) -> String {
+    let related = |task: &Task| format!("{} [{}]", short_name(plan, task), task.status.name());
+    let check_remark = match (task.checked, task.check_locked) {
+        (true, _) => " (passed)",
+        (false, true) => " (set by the user)",
+        (false, false) => "",
+    };
     let fields = [
-        ("phase", plan.phases()[task.phase].to_string()),
-        ("activeForm", task.active_form.to_string()),
+        ("phase", as_data(&plan.phase(task.phase).name).into()),
+        ("activeForm", as_data(&task.active_form).into()),
         ("blockedBy", listing(plan.blockers(task), usize::MAX, related)),
         ("blocks", listing(plan.dependants(task.id), usize::MAX, related)),
-        ("owner", task.owner.to_string()),
+        ("check", as_data(&task.check).into_owned() + check_remark),
+        ("note", as_data(&task.note).into()),
+        ("startedAt", task.started_at.map(Moment::iso).unwrap_or_default()),
+        ("finishedAt", task.finished_at.map(Moment::iso).unwrap_or_default()),
+        ("owner", as_data(&task.owner).into()),
         ("metadata", if task.metadata.is_empty() { String::new() } else { stringify(&task.metadata) }),
-        ("description", task.description.to_string()),
+        ("description", as_data(&task.description).into()),
     ];
-    let mut whole = format!("{} [{}] {}", task.id, task.status.name(), task.subject);
+    let mut text = format!("{} [{}] {}", task.id, task.status.name(), as_data(&task.subject));
     for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
-        let _ = write!(whole, "\n{name}: {value}");
+        text += &format!("\n{name}: {value}");
     }
-
-    let (mut text, mut lines) = (String::new(), 0);
-    for (position, c) in whole.chars().enumerate().skip(offset) {
-        lines += usize::from(c == '\n');
-        if text.len() >= MAX_BYTES || lines >= MAX_LINES {
-            let rest = json!({ "action": "get", "id": task.id, "offset": position });
-            return Page {
-                text: format!("{text}\nCut here. For the rest: {rest}"),
-                ids: vec![task.id],
-                next_offset: Some(position),
-            };
-        }
-        text.push(c);
-    }
-    if text.is_empty() {
-        text = format!("{} has nothing past offset {offset}.", short(plan, task));
-    }
-    Page { text, ids: vec![task.id], next_offset: None }
+    text
 }

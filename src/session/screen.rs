@@ -1,20 +1,28 @@
 //! The views, drawn with this session's plan, settings and theme.
 
 use super::Session;
-use crate::json;
-use crate::request::{self, Action};
+use crate::call::{Action, action_named};
+use crate::journal::{Card, CheckRun};
+use crate::json::{self, JsonView};
+use crate::memo;
+use crate::plan::{Delta, Plan, TaskId};
 use crate::settings::Visibility;
+use crate::text::Line;
 use crate::view::row::{self, Row};
 use crate::view::widget::{self, Recent};
-use crate::view::{Look, Palette, panel};
+use crate::view::{Canvas, Palette, record};
 
+/// For a client whose width is unknown.
 const PLAIN_WIDTH: usize = 120;
 
 #[derive(Default)]
 pub struct Screen {
     palette: Palette,
-    folded: bool,
-    pub recent: Option<Recent>,
+    is_folded: bool,
+    is_agent_working: bool,
+    recent: Option<Recent>,
+    running_check: Option<(TaskId, Line)>,
+    failed_checks: Vec<TaskId>,
 }
 
 #[derive(Clone, Copy)]
@@ -27,14 +35,55 @@ pub struct Viewport {
 }
 
 /// A tool row as Pi has it.
-pub struct RowState<'a> {
+pub struct RowState<'a, Details> {
     pub action: &'a str,
     pub expand_key: &'a str,
     /// `None` while the call is still arriving.
     pub text: Option<&'a str>,
     pub is_error: bool,
-    /// Asked for only if the row shows, since another extension's `details` hold its whole plan.
-    pub details: &'a dyn Fn() -> String,
+    /// In Pi's HTML export a row with no lines shows as raw JSON, so none is hidden there.
+    pub is_exported: bool,
+    /// Read only if the row shows, since another extension's `details` hold its whole plan.
+    pub details: Details,
+}
+
+impl Screen {
+    pub fn forget_branch(&mut self) {
+        self.recent = None;
+        self.running_check = None;
+        self.failed_checks.clear();
+    }
+
+    pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
+        if let Some(recent) = &mut self.recent {
+            recent.follow(plan, delta);
+        }
+        if delta.replaced.is_some() {
+            self.failed_checks.clear();
+        }
+        self.failed_checks
+            .retain(|&id| plan.task(id).is_some_and(|task| task.status.is_open() && task.has_check()));
+    }
+
+    pub fn is_agent_working(&self) -> bool {
+        self.is_agent_working
+    }
+
+    pub fn set_agent_working(&mut self, is_working: bool) {
+        self.is_agent_working = is_working;
+    }
+
+    pub fn check_started(&mut self, id: TaskId, command: &str) {
+        self.running_check = Some((id, Line::new(command)));
+    }
+
+    pub fn check_ended(&mut self, run: &CheckRun, has_failed: bool) {
+        self.running_check = None;
+        self.failed_checks.retain(|id| !run.tasks.contains(id));
+        if has_failed {
+            self.failed_checks.extend(&run.tasks);
+        }
+    }
 }
 
 impl Session {
@@ -43,71 +92,99 @@ impl Session {
     }
 
     pub fn toggle_fold(&mut self) {
-        self.screen.folded ^= true;
+        self.screen.is_folded = !self.screen.is_folded;
+        self.news.redraw = true;
     }
 
     /// Lets finished rows leave the widget.
     pub fn prompt_started(&mut self) {
         self.screen.recent = Some(Recent::default());
+        self.agent_started();
     }
 
-    pub fn widget(&self, viewport: Viewport) -> Vec<String> {
-        self.widget_in(self.look(viewport), viewport)
+    pub fn widget(&self, viewport: Viewport) -> String {
+        self.widget_on(self.canvas(viewport), viewport)
     }
 
     /// For a client whose width and colours are unknown.
-    pub fn plain_widget(&self) -> Vec<String> {
+    pub fn plain_widget(&self) -> String {
         let viewport = Viewport { width: PLAIN_WIDTH, height: None, margin: 0, expanded: false };
-        self.widget_in(Look { palette: &Palette::default(), ..self.look(viewport) }, viewport)
+        self.widget_on(Canvas { palette: &Palette::default(), ..self.canvas(viewport) }, viewport)
     }
 
-    fn widget_in(&self, look: Look, viewport: Viewport) -> Vec<String> {
-        if self.screen.folded {
-            return widget::draw_folded(self.plan(), look, &self.settings.collapse_key);
-        }
+    fn widget_on(&self, canvas: Canvas, viewport: Viewport) -> String {
+        let screen = &self.screen;
         let options = widget::Options {
             height: viewport.height,
             expanded: viewport.expanded,
             max_tasks: self.settings.max_visible_tasks.map(|max| max.get() as usize),
-            recent: self.screen.recent.as_ref(),
+            recent: screen.recent.as_ref(),
+            is_idle: !screen.is_agent_working,
+            run: self.run.as_ref().map(|run| run.progress()),
+            running_check: screen.running_check.as_ref().map(|(id, command)| (*id, &**command)),
+            failed_checks: &screen.failed_checks,
         };
-        widget::draw(self.plan(), look, &options)
+        if screen.is_folded {
+            return widget::draw_folded(self.plan(), canvas, &options, &self.settings.collapse_key);
+        }
+        widget::draw(self.plan(), canvas, &options)
     }
 
-    pub fn row(&self, viewport: Viewport, state: &RowState) -> Vec<String> {
-        let action = request::action(state.action);
+    pub fn row(&self, viewport: Viewport, state: &RowState<impl JsonView>) -> String {
+        let canvas = self.canvas(viewport);
+        let action = action_named(state.action);
         let name = action.map(Action::name).unwrap_or_default();
-        let (row, look) =
-            (Row { action: &name, expanded: viewport.expanded, key: state.expand_key }, self.look(viewport));
-        let shown = match self.settings.tool_visibility {
-            Visibility::All => true,
-            Visibility::SetOnly => action == Some(Action::Set),
-            Visibility::None => false,
+        let row = Row { action: &name, expanded: viewport.expanded, key: state.expand_key };
+        let visibility = if state.is_exported { Visibility::All } else { self.settings.tool_visibility };
+        let is_shown =
+            |is_set: bool| visibility == Visibility::All || (is_set && visibility != Visibility::None);
+
+        let Some(text) = state.text else {
+            return if is_shown(action == Some(Action::Set)) { row.call(canvas) } else { String::new() };
         };
-        match state.text {
-            // Other extensions report a failure in its text alone.
-            Some(text) if state.is_error || text.starts_with("Error:") => row.error(look, text),
-            _ if !shown => Vec::new(),
-            Some(text) => row.result(look, text, &json::parse(&(state.details)()), self.plan()),
-            None => row.call(look),
+        // Other extensions report a failure in its text alone.
+        if state.is_error || text.starts_with("Error:") {
+            return row.error(canvas, text);
+        }
+        // A call with no action is a `set` too if it began an era, and `todos` is none whatever verb it came with.
+        let has_card = state.details.get("n").is_some();
+        let is_set = if has_card { state.details.get("era").is_some() } else { action == Some(Action::Set) };
+        let details = || json::parse(&state.details.to_json());
+        if is_shown(is_set) {
+            let row = Row { action: if is_set { "set" } else { &name }, ..row };
+            return row.result(canvas, text, &details(), self.plan());
+        }
+        // A card of format 1 does not say that its call only read.
+        let only_reads = matches!(action, Some(Action::View | Action::List | Action::Get));
+        if visibility == Visibility::Progress && has_card && !only_reads {
+            return row::closed_tasks(canvas, &details());
+        }
+        String::new()
+    }
+
+    /// A finished list, from its entry's `record` or from what `pi-todo-agent` saved.
+    pub fn record(&self, viewport: Viewport, saved: &str) -> String {
+        match Card::read(&json::parse(saved), usize::MAX) {
+            Some(card) if !card.is_taken_back(self.plan()) => {
+                record::finished_list(self.canvas(viewport), &card)
+            }
+            _ => String::new(),
         }
     }
 
-    pub fn record(&self, viewport: Viewport, saved: &str) -> Vec<String> {
-        row::record(self.look(viewport), &json::parse(saved))
-    }
-
-    /// The whole plan as plain text.
-    pub(super) fn printed(&self) -> String {
-        if self.plan().overall().all.live() == 0 {
-            return "No tasks yet. /todos add TEXT adds one.".into();
+    pub fn check_row(&self, viewport: Viewport, saved: &str) -> String {
+        match serde_json::from_value::<CheckRun>(json::parse(saved)) {
+            Ok(run) => record::check_run(self.canvas(viewport), &run),
+            Err(_) => String::new(),
         }
-        let look = Look { width: usize::MAX / 2, margin: 0, palette: &Palette::default(), nerd_font: false };
-        panel::print(self.plan(), look).join("\n")
     }
 
-    pub(super) fn look(&self, viewport: Viewport) -> Look<'_> {
+    pub fn run_message_row(&self, viewport: Viewport, content: &str) -> String {
+        record::run_message(self.canvas(viewport), memo::without_preamble(content))
+    }
+
+    pub(super) fn canvas(&self, viewport: Viewport) -> Canvas<'_> {
         let Viewport { width, margin, .. } = viewport;
-        Look { width, margin, palette: &self.screen.palette, nerd_font: !self.settings.fallback_glyphs }
+        Canvas { width, margin, palette: &self.screen.palette, nerd_font: !self.settings.fallback_glyphs }
     }
 }

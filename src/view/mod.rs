@@ -1,12 +1,16 @@
-//! All that is drawn for the person.
+//! All that is drawn for the person. Each view returns its lines joined by `\n`, none wider than its canvas.
 
-mod card;
-mod line;
+mod canvas;
+mod details;
+pub mod outline;
 pub mod panel;
+mod pieces;
+pub mod record;
 pub mod row;
-mod style;
-mod task;
+mod selection;
+mod spans;
 pub mod widget;
+mod width;
 
-pub use card::Card;
-pub use style::{Look, Palette};
+pub use canvas::{Canvas, Palette, Tone};
+pub use details::task_in_full;

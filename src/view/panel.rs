@@ -1,161 +1,129 @@
-//! The `/todos` panel: the list around the selected task, that task's details, and the keys.
+//! The `/todos` panel: the plan around the selected task, that task's details, and the keys.
 
-use super::line::{Spans, wrap};
-use super::style::{Look, Tone};
-use crate::plan::{Plan, Task};
-use crate::reply::{count, listing};
+use super::details::details;
+use super::outline::{self, Row};
+use super::pieces::paragraph;
+use super::spans::Spans;
+use super::{Canvas, Tone};
+use crate::plan::{Plan, Task, TaskId};
+use crate::text::count;
 
-const MAX_LIST_ROWS: usize = 16;
-const DETAIL_ROWS: usize = 4;
-/// The panel's borders and Pi's footer.
+const DETAIL_ROWS: usize = 5;
+/// The panel's borders, Pi's footer and its status line.
 const ROWS_FOR_PI: usize = 6;
+const MAX_MESSAGE_ROWS: usize = 3;
 
-pub struct Frame<'a> {
+/// What the panel is to show.
+pub struct Content<'a> {
     pub selected: Option<&'a Task>,
     pub height: usize,
+    /// The first row of the list when it was last drawn.
+    pub scroll: usize,
     /// When the details fill the panel, how far they are scrolled.
     pub zoom: Option<usize>,
-    /// What the last key did, and whether it was refused.
-    pub message: Option<(&'a str, bool)>,
+    /// What the last key did, or why it could not.
+    pub message: Option<&'a Result<String, String>>,
     /// The label of the input line that Pi draws below.
     pub prompt: Option<&'a str>,
-    pub keys: &'a [(&'a str, &'a str)],
+    pub keys: &'a [KeyHint<'a>],
 }
 
-pub fn draw(plan: &Plan, look: Look, frame: &Frame) -> Vec<String> {
-    let footer = footer(look, frame);
-    let free = frame.height.saturating_sub(ROWS_FOR_PI + 1 + footer.len()).max(1);
-    let mut heading = Spans::default().progress(look, plan.progress().all);
+#[derive(Clone, Copy)]
+pub struct KeyHint<'a> {
+    pub key: &'a str,
+    pub meaning: &'a str,
+}
+
+/// Where things came to be, for scrolling and for the mouse.
+#[derive(Default)]
+pub struct Layout {
+    pub scroll: usize,
+    /// The task on each line of the list, which starts under the heading.
+    pub lines: Vec<Option<TaskId>>,
+    /// How far the details can be scrolled.
+    pub last_detail: usize,
+}
+
+pub fn draw(plan: &Plan, canvas: Canvas, content: &Content) -> (String, Layout) {
+    let footer = footer(canvas, content);
+    let free = content.height.saturating_sub(ROWS_FOR_PI + 1 + footer.len()).max(1);
+    let mut heading = Spans::indented(0).progress(canvas, plan.progress(), 0);
+    let mut layout = Layout { scroll: content.scroll, ..Layout::default() };
     let mut body = Vec::new();
-    match (frame.selected, frame.zoom) {
+    match (content.selected, content.zoom) {
         (None, _) => body.push(Spans::indented(1).with(Tone::Muted, "No tasks yet.")),
         (Some(task), Some(scroll)) => {
-            body.push(Spans::default().task(look, plan, task));
-            body.extend(cut(details(plan, look, task), scroll, free - 1));
+            let details = details(plan, canvas, task);
+            layout.last_detail = details.len().saturating_sub(free - 1);
+            body.push(Spans::indented(0).task(canvas, plan, task));
+            body.extend(cut(details, scroll.min(layout.last_detail), free - 1));
         }
         (Some(task), None) => {
-            let position = plan.live_before(task).count() + 1;
-            heading = heading.with(Tone::Dim, format!("  {position} of {}", plan.overall().all.live()));
-            let detail_rows = DETAIL_ROWS.min(free / 3);
+            let rows = outline::rows(plan);
+            let at =
+                rows.iter().position(|row| row.task().is_some_and(|other| other.id == task.id)).unwrap_or(0);
+            let position = rows[..at].iter().filter_map(Row::task).count() + 1;
+            heading = heading.with(Tone::Dim, format!("  {position} of {}", plan.overall().live()));
+
+            let detail_rows = DETAIL_ROWS.min(free / 4);
             let gap = usize::from(detail_rows > 1);
-            body = list(plan, look, task, (free - detail_rows - gap).min(MAX_LIST_ROWS));
+            let list_rows = (free - detail_rows - gap).min(rows.len());
+            layout.scroll = scrolled_to(at, content.scroll, list_rows, rows.len());
+            for (row, index) in rows[layout.scroll..][..list_rows].iter().zip(layout.scroll..) {
+                body.push(row.spans(plan, canvas, if index == at { "→ " } else { "  " }));
+                layout.lines.push(row.task().map(|task| task.id));
+            }
             // A fixed height keeps the list still while the selection moves.
-            let height = body.len() + gap + detail_rows;
-            body.extend((0..gap).map(|_| Spans::default()));
-            body.extend(cut(details(plan, look, task), 0, detail_rows));
-            body.resize_with(height, Spans::default);
+            body.resize_with(list_rows + gap, Spans::default);
+            body.extend(cut(details(plan, canvas, task), 0, detail_rows));
+            body.resize_with(list_rows + gap + detail_rows, Spans::default);
         }
     }
-    [heading].into_iter().chain(body).chain(footer).map(|row| row.draw(look)).collect()
+    (canvas.draw([heading].into_iter().chain(body).chain(footer)), layout)
 }
 
-/// The whole plan, for where there is no panel.
-pub fn print(plan: &Plan, look: Look) -> Vec<String> {
-    let heading = Spans::default().progress(look, plan.progress().all);
-    let rows = rows(plan, look, &plan.live_tasks().collect::<Vec<_>>(), None).0;
-    [heading].into_iter().chain(rows).map(|row| row.draw(look)).collect()
-}
-
-/// How far the details of `task` can be scrolled at this width.
-pub fn detail_count(plan: &Plan, look: Look, task: &Task) -> usize {
-    details(plan, look, task).len()
-}
-
-/// `height` rows with the selected task as near the middle as the ends allow.
-fn list<'a>(plan: &'a Plan, look: Look, selected: &'a Task, height: usize) -> Vec<Spans<'a>> {
-    let mut near: Vec<_> = plan.live_before(selected).take(height).collect();
-    near.reverse();
-    near.push(selected);
-    near.extend(plan.live_after(selected).take(height));
-    let (rows, at) = rows(plan, look, &near, Some(selected));
-    let start = at.saturating_sub(height / 2).min(rows.len().saturating_sub(height));
-    rows.into_iter().skip(start).take(height).collect()
-}
-
-/// A row for each task and each phase among them, and the selected task's position.
-fn rows<'a>(
-    plan: &'a Plan,
-    look: Look,
-    tasks: &[&'a Task],
-    selected: Option<&Task>,
-) -> (Vec<Spans<'a>>, usize) {
-    let (flat, mut rows, mut at) = (plan.is_flat(), Vec::new(), 0);
-    for run in tasks.chunk_by(|a, b| a.phase == b.phase) {
-        let (name, tally) = (&plan.phases()[run[0].phase], plan.overall().phase(run[0].phase));
-        rows.extend((!flat).then(|| Spans::indented(1).phase(name, tally.done(), tally.total(), true)));
-        for task in run {
-            let chosen = selected.is_some_and(|selected| selected.id == task.id);
-            at = if chosen { rows.len() } else { at };
-            let cursor =
-                Spans::indented(usize::from(!flat)).with(Tone::Accent, if chosen { "→ " } else { "  " });
-            rows.push(cursor.task(look, plan, task));
-        }
-    }
-    (rows, at)
-}
-
-fn details(plan: &Plan, look: Look, task: &Task) -> Vec<Spans<'static>> {
-    let related = |task: &Task| format!("{} {} {}", look.glyph(task.status), task.id, task.subject);
-    let labelled =
-        |label: &str, text: String| if text.is_empty() { text } else { format!("{label}: {text}") };
-
-    let width = look.room().saturating_sub(2);
-    // The list may have had to cut these.
-    let long = task.subject.len() + task.label().map_or(0, |label| label.len()) + 16 > width;
-    let paragraphs = [
-        (
-            if plan.holding(task).next().is_some() { Tone::Warning } else { Tone::Muted },
-            labelled("Depends on", listing(plan.blockers(task), 20, related)),
-        ),
-        (Tone::Muted, labelled("Blocks", listing(plan.dependants(task.id), 20, related))),
-        (Tone::Text, if long { task.subject.to_string() } else { String::new() }),
-        (Tone::Muted, task.label().filter(|_| long).map(ToString::to_string).unwrap_or_default()),
-        (Tone::Muted, task.description.to_string()),
-        (Tone::Muted, labelled("Owner", task.owner.to_string())),
-    ];
-    let lines = paragraphs.into_iter().filter(|(_, text)| !text.is_empty());
-    lines
-        .flat_map(|(tone, text)| {
-            wrap(&text, width).into_iter().map(move |line| Spans::indented(1).with(tone, line))
-        })
-        .collect()
+/// The scroll nearest to the old one that shows row `at`, and the row before it, which may be its phase.
+fn scrolled_to(at: usize, old_scroll: usize, height: usize, rows: usize) -> usize {
+    let scroll = old_scroll.min(at.saturating_sub(1)).max((at + 1).saturating_sub(height));
+    scroll.min(rows - height)
 }
 
 /// At most `height` rows from `scroll` on. The last says how many are left.
-fn cut(rows: Vec<Spans<'static>>, scroll: usize, height: usize) -> Vec<Spans<'static>> {
-    let scroll = scroll.min(rows.len().saturating_sub(1));
-    let mut rows: Vec<_> = rows.into_iter().skip(scroll).collect();
+fn cut(mut rows: Vec<Spans<'static>>, scroll: usize, height: usize) -> Vec<Spans<'static>> {
+    let mut rows = rows.split_off(scroll.min(rows.len()));
     if rows.len() > height && height > 1 {
-        let hidden = rows.drain(height - 1..).count();
+        let hidden = rows.split_off(height - 1).len();
         rows.push(Spans::indented(1).with(Tone::Dim, format!("… {}", count(hidden, "more line"))));
     }
     rows.truncate(height);
     rows
 }
 
-fn footer<'a>(look: Look, frame: &Frame<'a>) -> Vec<Spans<'a>> {
-    let (message, refused) = frame.message.unwrap_or_default();
-    let tone = if refused { Tone::Error } else { Tone::Success };
-    let mut rows: Vec<_> = wrap(message, look.room())
-        .into_iter()
-        .take(3)
-        .map(|line| Spans::default().with(tone, line))
-        .collect();
+fn footer<'a>(canvas: Canvas, content: &Content<'a>) -> Vec<Spans<'a>> {
+    let mut rows = match content.message {
+        Some(Ok(done)) => paragraph(canvas, 0, Tone::Muted, done),
+        Some(Err(reason)) => paragraph(canvas, 0, Tone::Error, reason),
+        None => vec![Spans::default()],
+    };
+    rows.truncate(MAX_MESSAGE_ROWS);
+    rows.extend(key_rows(canvas, content.keys).into_iter().take((content.height / 7).max(1)));
+    rows.extend(content.prompt.map(|prompt| Spans::indented(0).with(Tone::Title, prompt)));
+    rows
+}
 
-    let mut used = usize::MAX / 2;
-    for &(key, meaning) in frame.keys {
+fn key_rows<'a>(canvas: Canvas, keys: &[KeyHint<'a>]) -> Vec<Spans<'a>> {
+    let mut rows = Vec::new();
+    let (mut row, mut used) = (Spans::indented(0), 0);
+    for KeyHint { key, meaning } in keys {
         let width = key.chars().count() + 1 + meaning.len();
-        let row = if used + 2 + width > look.room() {
-            used = width;
-            Spans::default()
-        } else {
-            used += 2 + width;
-            rows.pop().unwrap_or_default().with(Tone::Text, "  ")
-        };
-        rows.push(row.with(Tone::Dim, key).with(Tone::Muted, format!(" {meaning}")));
+        if used > 0 && used + 2 + width > canvas.text_width() {
+            rows.push(row);
+            (row, used) = (Spans::indented(0), 0);
+        }
+        let gap = if used == 0 { "" } else { "  " };
+        row = row.with(Tone::Muted, format!("{gap}{key}")).with(Tone::Dim, format!(" {meaning}"));
+        used += gap.len() + width;
     }
-    // In a very short terminal the selected task comes before the help.
-    rows.truncate(frame.height.saturating_sub(ROWS_FOR_PI + 2).max(1));
-    rows.extend(frame.prompt.map(|label| Spans::default().with(Tone::Title, label)));
+    rows.push(row);
     rows
 }

@@ -1,14 +1,17 @@
-//! What the transcript shows: a call, its result, and a finished list.
+//! A call in the transcript.
 
 use serde_json::Value;
 
-use super::card::{Card, Item, Phase};
-use super::line::{Spans, wrap};
-use super::style::{Look, Tone};
-use crate::plan::{Plan, Text};
-use crate::reply::count;
+use super::pieces::paragraph;
+use super::spans::Spans;
+use super::{Canvas, Tone};
+use crate::journal::{Card, CardItem, Touch};
+use crate::plan::{Plan, Status};
+use crate::summary::Verb;
+use crate::text::{Text, clip, count, listing};
 
-const MAX_TASKS: usize = 500;
+/// The most tasks that a row draws from a whole plan.
+pub const MAX_TASKS: usize = 500;
 const COLLAPSED_TEXT_LINES: usize = 4;
 
 pub struct Row<'a> {
@@ -21,81 +24,124 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     /// A call whose arguments are still arriving.
-    pub fn call(&self, look: Look) -> Vec<String> {
-        boxed(look, Tone::PendingBox, vec![self.title().with(Tone::Dim, " …")])
+    pub fn call(&self, canvas: Canvas) -> String {
+        canvas.draw_boxed(Tone::PendingBox, vec![self.title().with(Tone::Dim, " …")])
     }
 
-    pub fn error(&self, look: Look, text: &str) -> Vec<String> {
-        self.plain(look, text, Tone::Error, Tone::ErrorBox)
+    pub fn error(&self, canvas: Canvas, text: &str) -> String {
+        self.plain(canvas, text, Tone::Error, Tone::ErrorBox)
     }
 
     /// `live` is the plan as it is now.
-    pub fn result(&self, look: Look, text: &str, details: &Value, live: &Plan) -> Vec<String> {
+    pub fn result(&self, canvas: Canvas, text: &str, details: &Value, live: &Plan) -> String {
         let Some(mut card) = Card::read(details, MAX_TASKS) else {
-            return self.plain(look, text, Tone::Muted, Tone::SuccessBox);
+            return self.plain(canvas, text, Tone::Muted, Tone::SuccessBox);
         };
-        if self.expanded && card.era == Some(live.era) {
+        if self.expanded && card.era == Some(live.era()) {
             card = Card::whole(live, MAX_TASKS);
         }
-        let title = match card.counts {
-            _ if card.phases.is_empty() => self.title().with(Tone::Muted, " · no tasks"),
-            (done, total) => self.title().with(Tone::Muted, format!(" · {done}/{total} done")),
+        let mut title = self.title();
+        if card.counts.total > 0 {
+            title = title.with(Tone::Muted, format!(" · {}/{} done", card.counts.done, card.counts.total));
+        }
+        let rows = if card.phases.is_empty() {
+            let first_line = text.lines().next().unwrap_or_default();
+            vec![title.flexible(Tone::Muted, format!(" · {}", Text::new(first_line)))]
+        } else if self.expanded {
+            [title].into_iter().chain(body(canvas, &card, |row, _| vec![row])).collect()
+        } else {
+            vec![title.flexible(Tone::Text, format!(" · {}", what_happened(&card))).hint(self.key)]
         };
-        let rows = match (self.expanded, card.active()) {
-            (true, _) => [title].into_iter().chain(body(look, &card)).collect(),
-            (false, Some(Item(id, status, subject))) => {
-                vec![title.with(Tone::Muted, " · ").item(look, *id, *status, &**subject).hint(self.key)]
-            }
-            (false, None) if card.phases.is_empty() => vec![title],
-            (false, None) => vec![title.hint(self.key)],
-        };
-        boxed(look, Tone::SuccessBox, rows)
+        canvas.draw_boxed(Tone::SuccessBox, rows)
     }
 
     fn title(&self) -> Spans<'static> {
-        let title = Spans::default().with(Tone::Title, "todo");
+        let title = Spans::indented(0).with(Tone::Title, "todo");
         if self.action.is_empty() { title } else { title.with(Tone::Accent, format!(" {}", self.action)) }
     }
 
-    fn plain(&self, look: Look, text: &str, tone: Tone, background: Tone) -> Vec<String> {
-        let lines = wrap(&Text::new(text), look.room());
-        let hidden = if self.expanded { 0 } else { lines.len().saturating_sub(COLLAPSED_TEXT_LINES) };
-        let mut rows = vec![self.title()];
-        rows.extend(lines[..lines.len() - hidden].iter().map(|line| Spans::default().with(tone, &**line)));
-        if hidden > 0 {
-            rows.push(
-                Spans::default()
-                    .with(Tone::Muted, format!("… {}", count(hidden, "more line")))
-                    .hint(self.key),
-            );
+    fn plain(&self, canvas: Canvas, text: &str, tone: Tone, background: Tone) -> String {
+        let mut lines = paragraph(canvas, 0, tone, &Text::new(text));
+        if !self.expanded && lines.len() > COLLAPSED_TEXT_LINES + 1 {
+            let hidden = lines.split_off(COLLAPSED_TEXT_LINES).len();
+            let more = Spans::indented(0).with(Tone::Muted, format!("… {}", count(hidden, "more line")));
+            lines.push(more.hint(self.key));
         }
-        boxed(look, background, rows)
+        canvas.draw_boxed(background, [self.title()].into_iter().chain(lines).collect())
     }
 }
 
-/// A finished list, from its entry's `record` or from what `pi-todo-agent` saved.
-pub fn record(look: Look, saved: &Value) -> Vec<String> {
-    let Some(card) = Card::read(saved, usize::MAX) else { return Vec::new() };
-    let title = Spans::default().heading(card.counts.0, card.counts.1).with(Tone::Success, " finished");
-    [title].into_iter().chain(body(look, &card)).map(|row| row.draw(look)).collect()
-}
-
-fn body<'a>(look: Look, card: &'a Card) -> Vec<Spans<'a>> {
-    let flat = card.phases.iter().all(|phase| phase.0.is_empty());
+/// One plain line for each task that a call closed.
+pub fn closed_tasks(canvas: Canvas, details: &Value) -> String {
+    let Some(card) = Card::read(details, 0).filter(|card| !card.read) else { return String::new() };
     let mut rows = Vec::new();
-    for Phase(name, done, total, items) in &card.phases {
-        rows.extend((!flat).then(|| Spans::indented(1).phase(name, *done, *total, false)));
-        let indent = if flat { 1 } else { 2 };
-        rows.extend(items.iter().map(|item| Spans::indented(indent).item(look, item.0, item.1, &*item.2)));
+    for item in card.items().filter(|item| item.remark.touch == Touch::Status && !item.status.is_open()) {
+        let row =
+            Spans::indented(0).marked(canvas, item.id, item.status).flexible(Tone::Muted, &*item.subject);
+        rows.push(match item.status {
+            Status::Completed => row,
+            status => row.with(Tone::Dim, format!(" · {}", status.words())),
+        });
     }
-    rows.extend(
-        (card.more > 0).then(|| Spans::indented(1).with(Tone::Dim, format!("+{} more in /todos", card.more))),
-    );
+    if !rows.is_empty() && card.more > 0 {
+        rows.push(Spans::indented(0).with(Tone::Dim, format!("and {} more changed", card.more)));
+    }
+    canvas.draw(rows)
+}
+
+fn what_happened(card: &Card) -> String {
+    let name = |item: &CardItem| format!("{} {}", item.id, clip(&item.subject, 60));
+    let total = card.items().count() + card.more;
+    if card.read || card.era.is_some() {
+        let active = card.items().find(|item| item.status == Status::InProgress);
+        return match (card.items().next(), active) {
+            (Some(only), _) if total == 1 => name(only),
+            (_, Some(active)) if !card.read => format!("{}, started {}", count(total, "task"), name(active)),
+            _ => count(total, "task"),
+        };
+    }
+
+    let verb = |item: &CardItem| match item.remark.touch {
+        Touch::Added => None,
+        Touch::Status => Some(Verb::giving(item.status)),
+        Touch::Moved => Some(Verb::Moved),
+        Touch::Updated => Some(Verb::Updated),
+    };
+    let mut items: Vec<&CardItem> = card.items().collect();
+    items.sort_by_key(|item| verb(item));
+    let mut parts = Vec::new();
+    for run in items.chunk_by(|a, b| verb(a) == verb(b)) {
+        let names = if let [only] = run { name(only) } else { listing(run, 6, |item| item.id.to_string()) };
+        parts.push(format!("{} {names}", verb(run[0]).map_or("Added", Verb::words)));
+    }
+    if card.more > 0 {
+        parts.push(format!("{} more", card.more));
+    }
+    parts.join("; ")
+}
+
+/// A card's phases and tasks. `finish` makes the rows of an item from its first.
+pub(super) fn body<'a>(
+    canvas: Canvas,
+    card: &'a Card,
+    finish: impl Fn(Spans<'a>, &'a CardItem) -> Vec<Spans<'a>>,
+) -> Vec<Spans<'a>> {
+    let mut rows = Vec::new();
+    for phase in &card.phases {
+        if !card.is_flat() {
+            rows.push(Spans::indented(1).phase(&phase.name, phase.done, phase.total, false));
+        }
+        for item in &phase.items {
+            let row = Spans::indented(item_indent(card)).item(canvas, item.id, item.status, &*item.subject);
+            rows.extend(finish(row, item));
+        }
+    }
+    if card.more > 0 {
+        rows.push(Spans::indented(1).with(Tone::Dim, format!("+{} more in /todos", card.more)));
+    }
     rows
 }
 
-/// Pi's tool shell: a tinted box with an empty line above and below.
-fn boxed(look: Look, background: Tone, rows: Vec<Spans>) -> Vec<String> {
-    let padded = [Spans::default()].into_iter().chain(rows).chain([Spans::default()]);
-    padded.map(|row| row.draw_boxed(look, background)).collect()
+pub(super) fn item_indent(card: &Card) -> usize {
+    if card.is_flat() { 1 } else { 2 }
 }

@@ -1,18 +1,11 @@
-//! The live list beside the editor. Its cost follows the rows that it shows, not the size of the plan.
+//! The live list beside the editor: what is being done, what is next, and what is stuck.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::line::Spans;
-use super::style::{Look, Tone};
-use crate::plan::{Delta, PhaseId, Plan, Status, Task, TaskId, scope};
-use crate::reply::count;
-
-const MAX_ROWS: usize = 12;
-const TASKS_OF_A_PHASE: usize = 5;
-/// The phase rows that a raised `maxVisibleTasks` still leaves room for.
-const PHASE_ROWS: usize = 5;
-/// The editor, the footer, the status line and a little of the transcript.
-const ROWS_FOR_PI: usize = 10;
+pub use super::selection::Recent;
+use super::selection::{Hidden, Selection, select};
+use super::spans::Spans;
+use super::{Canvas, Tone};
+use crate::plan::{Phase, Plan, Standing, Status, Task, TaskId};
+use crate::text::count;
 
 #[derive(Default)]
 pub struct Options<'a> {
@@ -22,165 +15,160 @@ pub struct Options<'a> {
     pub max_tasks: Option<usize>,
     /// `None` shows every finished task.
     pub recent: Option<&'a Recent>,
+    pub is_idle: bool,
+    pub run: Option<RunProgress>,
+    /// The check that is running: its task, and its command on one line.
+    pub running_check: Option<(TaskId, &'a str)>,
+    pub failed_checks: &'a [TaskId],
 }
 
-/// The tasks finished since the last prompt began. Other finished tasks have left the widget.
-#[derive(Default)]
-pub struct Recent {
-    ids: BTreeMap<PhaseId, BTreeSet<TaskId>>,
-    count: usize,
+/// How many messages a run has sent, and may send.
+#[derive(Clone, Copy)]
+pub struct RunProgress {
+    pub sent: usize,
+    pub limit: usize,
 }
 
-impl Recent {
-    pub fn note(&mut self, plan: &Plan, delta: &Delta) {
-        if delta.replaced.is_some() || delta.list_before.number != plan.list.number {
-            *self = Self::default();
-        }
-        for task in delta.changes.iter().map(|change| &change.after) {
-            let ids = self.ids.entry(task.phase).or_default();
-            if Status::FINISHED.contains(&task.status) && task.list == plan.list.number {
-                self.count += usize::from(ids.insert(task.id));
-            } else {
-                self.count -= usize::from(ids.remove(&task.id));
-            }
-        }
-    }
-}
-
-pub fn draw(plan: &Plan, look: Look, options: &Options) -> Vec<String> {
-    let progress = plan.progress();
-    let Some(current) = plan.current_phase().filter(|_| progress.all.open() > 0) else { return Vec::new() };
-    let flat = progress.phases.len() == 1 && plan.phases()[current].is_empty();
-    let Selection { phases, mut tasks, hidden_tasks, hidden_phases, summary_fits } =
-        Selection::new(plan, current, flat, options);
-
-    let mut summary = Vec::new();
-    if hidden_tasks > 0 {
-        let name = &plan.phases()[current];
-        let place = if options.expanded || name.is_empty() { String::new() } else { format!(" in {name}") };
-        summary.push(format!("+{hidden_tasks} more{place}"));
-    }
-    summary.extend((hidden_phases > 0).then(|| format!("+{}", count(hidden_phases, "phase"))));
-    let summary = summary.join(" · ");
-
-    let mut rows = vec![match summary_fits || summary.is_empty() {
-        true => Spans::default().progress(look, progress.all),
-        false => Spans::default().progress(look, progress.all).flexible(Tone::Dim, format!(" {summary}")),
-    }];
-    tasks.sort_by_key(|task| (task.phase, task.id));
-    let mut tasks = tasks.into_iter().peekable();
-    for &phase in &phases {
-        let tally = progress.phase(phase);
-        let row =
-            Spans::indented(1).phase(&plan.phases()[phase], tally.done(), tally.total(), phase == current);
-        let folded = tasks.peek().is_none_or(|task| task.phase != phase);
-        rows.push(match tally.of(Status::Waiting) {
-            waiting if waiting > 0 && folded => row.with(Tone::Warning, format!(" · {waiting} waiting")),
-            _ => row,
-        });
-        while let Some(task) = tasks.next_if(|task| task.phase == phase) {
-            rows.push(Spans::indented(2).task(look, plan, task));
-        }
-    }
-    rows.extend(tasks.map(|task| Spans::indented(1).task(look, plan, task)));
-    if summary_fits && !summary.is_empty() {
-        rows.push(Spans::indented(1).with(Tone::Dim, summary));
-    }
-    rows.into_iter().map(|row| row.draw(look)).collect()
-}
-
-/// One line that names the most pressing task.
-pub fn draw_folded(plan: &Plan, look: Look, key: &str) -> Vec<String> {
-    let tally = plan.progress().all;
-    let line = |task| {
-        Spans::default().heading(tally.done(), tally.total()).with(Tone::Text, " ").task(look, plan, task)
+pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
+    let Some(current) = plan.current_phase().filter(|_| plan.progress().open() > 0) else {
+        return String::new();
     };
-    Vec::from_iter(plan.open_tasks().next().map(|task| line(task).hint(key).draw(look)))
+    let current = plan.phase(current);
+    let Selection { phases, tasks, hidden, has_summary_row } = select(plan, current, options);
+
+    let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 2);
+    let mut summary = summary(&hidden);
+    let mut heading = heading(plan, canvas, options);
+    if !has_summary_row && let Some(summary) = summary.take() {
+        heading = heading.flexible(Tone::Dim, format!(" · {summary}"));
+    }
+    rows.push(heading);
+
+    let indent = if phases.is_empty() { 1 } else { 2 };
+    let summary_row = |text: String| Spans::indented(indent).with(Tone::Dim, text);
+    // The summary stands where the last hidden task would, if its phase shows.
+    let is_in_view = |task: &&Task| phases.is_empty() || phases.iter().any(|phase| phase.id == task.phase);
+    let summary_position = hidden.last.filter(is_in_view).map(|task| plan.position(task.id));
+    let mut tasks = tasks.as_slice();
+    for phase in phases.iter().copied().map(Some).chain(phases.is_empty().then_some(None)) {
+        let own_count =
+            tasks.iter().take_while(|task| phase.is_none_or(|phase| phase.id == task.phase)).count();
+        let own_tasks;
+        (own_tasks, tasks) = tasks.split_at(own_count);
+        rows.extend(phase.map(|phase| phase_row(plan, phase, phase.id == current.id, own_tasks)));
+        for task in own_tasks {
+            if summary_position.is_some_and(|position| position < plan.position(task.id)) {
+                rows.extend(summary.take().map(summary_row));
+            }
+            rows.push(task_row(Spans::indented(indent), plan, canvas, task, options));
+        }
+        if summary_position.is_some()
+            && phase.is_none_or(|phase| hidden.last.is_some_and(|last| last.phase == phase.id))
+        {
+            rows.extend(summary.take().map(summary_row));
+        }
+    }
+    rows.extend(summary.map(|text| Spans::indented(1).with(Tone::Dim, text)));
+    canvas.draw(rows)
 }
 
-/// What fits under the heading.
-struct Selection<'a> {
-    phases: BTreeSet<PhaseId>,
-    tasks: Vec<&'a Task>,
-    hidden_tasks: usize,
-    hidden_phases: usize,
-    summary_fits: bool,
+/// One line that names the most pressing task. `key` unfolds it.
+pub fn draw_folded(plan: &Plan, canvas: Canvas, options: &Options, key: &str) -> String {
+    match plan.most_pressing() {
+        Some(_) => canvas.draw([one_line(plan, canvas, options).hint(key)]),
+        None => String::new(),
+    }
 }
 
-impl<'a> Selection<'a> {
-    fn new(plan: &'a Plan, current: PhaseId, flat: bool, options: &Options<'a>) -> Self {
-        let listed = &plan.progress().phases;
-        let all_phases = if flat { 0 } else { listed.len() };
-        let (all_tasks, candidates) =
-            candidates(plan, (!options.expanded).then_some(current), options.recent);
-        let max_tasks = match options.max_tasks {
-            _ if options.expanded => usize::MAX,
-            Some(max) => max,
-            None if flat => usize::MAX,
-            None => TASKS_OF_A_PHASE,
+/// The counts and the most pressing task, for a status bar.
+pub fn draw_status(plan: &Plan, canvas: Canvas) -> String {
+    canvas.draw([one_line(plan, canvas, &Options::default())])
+}
+
+fn one_line<'a>(plan: &'a Plan, canvas: Canvas, options: &Options) -> Spans<'a> {
+    let tally = plan.progress();
+    let mut line = Spans::indented(0).heading(tally.done(), tally.total());
+    if options.run.is_some() {
+        line = line.with(Tone::Accent, " run on");
+    }
+    match plan.most_pressing() {
+        Some(task) => task_row(line.with(Tone::Text, " "), plan, canvas, task, options),
+        None => line.with(Tone::Success, " finished"),
+    }
+}
+
+fn heading<'a>(plan: &Plan, canvas: Canvas, options: &Options) -> Spans<'a> {
+    let tally = plan.progress();
+    let mut notes: Vec<(Tone, String)> = Vec::new();
+    if let Some(RunProgress { sent, limit }) = options.run {
+        notes.push((Tone::Accent, format!("run on, message {sent} of {limit}")));
+    }
+    if let Some((id, command)) = options.running_check {
+        notes.push((Tone::Accent, format!("checking {id}: {command}")));
+    }
+    if options.is_idle && notes.is_empty() {
+        let note = match (tally.of(Standing::InProgress), tally.of(Standing::Ready)) {
+            (0, 0) => "none ready".to_owned(),
+            (0, ready) => format!("{ready} ready · /todos run"),
+            (paused, ready) => format!("{paused} paused, {ready} ready · /todos run"),
         };
-
-        let rows = row_budget(options, all_phases) - 1;
-        let all_fit = all_tasks <= max_tasks && all_tasks + all_phases <= rows;
-        let summary_fits = rows > 1;
-        let room = rows - usize::from(!all_fit && summary_fits);
-
-        let (mut tasks, mut phases) = (Vec::new(), BTreeSet::new());
-        for task in candidates.take(max_tasks) {
-            // With a single row, the task goes without its phase.
-            let heading = !flat && room > 1 && !phases.contains(&task.phase);
-            if tasks.len() + phases.len() + 1 + usize::from(heading) > room {
-                break;
-            }
-            phases.extend(heading.then_some(task.phase));
-            tasks.push(task);
-        }
-
-        // What comes next matters more than what is over.
-        let mut earlier = listed.range(..current).rev();
-        let mut later = listed.range(current..);
-        let near: Vec<_> = later.by_ref().take(2).chain(earlier.next()).collect();
-        for (&phase, _) in near.into_iter().chain(later).chain(earlier).take(all_phases) {
-            if tasks.len() + phases.len() >= room {
-                break;
-            }
-            phases.insert(phase);
-        }
-        let hidden_phases = all_phases.saturating_sub(phases.len().max(1));
-        Self { hidden_tasks: all_tasks - tasks.len(), hidden_phases, phases, tasks, summary_fits }
+        notes.push((Tone::Muted, note));
     }
+
+    // The notes say more than the bar does.
+    let reserved: usize = notes.iter().map(|(_, note)| note.len().min(30)).sum();
+    let mut heading = Spans::indented(0).progress(canvas, tally, reserved.saturating_sub(4));
+    for (at, (tone, note)) in notes.into_iter().enumerate() {
+        heading = heading.flexible(tone, [if at == 0 { "  " } else { " · " }, &note].concat());
+    }
+    heading
 }
 
-/// The rows of the whole widget: two at least, so that the active task always shows.
-fn row_budget(options: &Options, phases: usize) -> usize {
-    let height = options.height.unwrap_or(usize::MAX);
-    let usual = (height / 2).saturating_sub(2).clamp(2, MAX_ROWS);
-    let most = height.saturating_sub(ROWS_FOR_PI).max(usual);
-    match options.max_tasks {
-        _ if options.expanded => most,
-        Some(tasks) => tasks.saturating_add(2 + phases.min(PHASE_ROWS)).clamp(usual, most),
-        None => usual,
+fn phase_row<'a>(plan: &Plan, phase: &'a Phase, is_current: bool, shown: &[&Task]) -> Spans<'a> {
+    let tally = plan.progress_in(phase);
+    let row = Spans::indented(1).phase(&phase.name, tally.done(), tally.total(), is_current);
+    let waiting = tally.of(Standing::Waiting);
+    if waiting > shown.iter().filter(|task| task.status == Status::Waiting).count() {
+        return row.with(Tone::Warning, format!(" · {waiting} waiting"));
     }
+    row
 }
 
-/// How many tasks could show, of one phase or of all, and those tasks with the last to be hidden first.
-fn candidates<'a>(
-    plan: &'a Plan,
-    phase: Option<PhaseId>,
-    recent: Option<&'a Recent>,
-) -> (usize, impl Iterator<Item = &'a Task>) {
-    let tally = phase.map_or(plan.progress().all, |phase| plan.progress().phase(phase));
-    let of = |status| plan.listed(status, scope(phase));
-    let (count, finished): (_, Box<dyn Iterator<Item = &Task>>) = match recent {
-        Some(Recent { ids, count: all }) => {
-            let count = phase.map_or(*all, |phase| ids.get(&phase).map_or(0, BTreeSet::len));
-            let ids = ids.range(scope(phase)).flat_map(|(_, ids)| ids);
-            (count, Box::new(ids.rev().filter_map(|&id| plan.task(id))))
-        }
-        None => (
-            tally.live() - tally.open(),
-            Box::new(Status::FINISHED.map(of).into_iter().flat_map(Iterator::rev)),
-        ),
+fn task_row<'a>(
+    start: Spans<'a>,
+    plan: &Plan,
+    canvas: Canvas,
+    task: &'a Task,
+    options: &Options,
+) -> Spans<'a> {
+    let row = if options.is_idle && task.status == Status::InProgress {
+        let item = start.item(canvas, task.id, Status::Pending, &*task.subject);
+        item.with(Tone::Muted, " · paused").blockers(canvas, plan, task)
+    } else {
+        start.task(canvas, plan, task)
     };
-    (tally.open() + count, Status::OPEN.map(of).into_iter().flatten().chain(finished))
+    if options.running_check.is_some_and(|(id, _)| id == task.id) {
+        return row.with(Tone::Accent, " · checking");
+    }
+    if task.status.is_open() && options.failed_checks.contains(&task.id) {
+        return row.with(Tone::Error, " · check failed");
+    }
+    row
+}
+
+/// `+N more` is only ever work that is left.
+fn summary(hidden: &Hidden) -> Option<String> {
+    let mut parts = Vec::new();
+    match (hidden.open, hidden.finished) {
+        (0, 0) => {}
+        (0, finished) => parts.push(format!("+{finished} finished")),
+        (open, 0) => parts.push(format!("+{open} more")),
+        (open, finished) => parts.push(format!("+{open} more, {finished} finished")),
+    }
+    match (hidden.phases, hidden.waiting_elsewhere) {
+        (0, _) => {}
+        (phases, 0) => parts.push(format!("+{}", count(phases, "phase"))),
+        (phases, waiting) => parts.push(format!("+{} with {waiting} waiting", count(phases, "phase"))),
+    }
+    if parts.is_empty() { None } else { Some(parts.join(" · ")) }
 }

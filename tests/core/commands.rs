@@ -1,3 +1,5 @@
+use pi_todo_native::session::{Answer, Mode};
+
 use crate::support::{FLAT, GARDEN, Todo, assert_says};
 
 #[test]
@@ -7,6 +9,9 @@ fn subcommands_edit_the_plan() {
         ("DONE #1, 3", "Completed #1 Dig, #3 Water.", "Dig completed, Plant, Water completed"),
         ("cancel 1-2", "Cancelled", "Dig cancelled, Plant cancelled, Water"),
         ("reopen 1", "No change.", "Dig, Plant, Water"),
+        ("wait 2 the seeds", "Set waiting #2 Plant.", "Dig, Plant waiting, Water"),
+        ("move 3 before #1", "Moved #3 Water (first).", "Water, Dig, Plant"),
+        ("show 2", "#2 Plant\n  Status: pending", "Dig, Plant, Water"),
         ("clear", "/todos undo", ""),
     ] {
         let mut todo = Todo::after(&[FLAT]);
@@ -19,13 +24,16 @@ fn subcommands_edit_the_plan() {
 fn a_mistake_is_told_what_would_work() {
     for (line, says) in [
         ("dnoe 1", "Did you mean /todos done?"),
-        ("frobnicate", "add TEXT, start ID…"),
+        ("frobnicate", "add, start, done"),
         ("done", "Usage: /todos done ID…"),
         ("done first", "takes ids"),
         ("done 1-4000000000", "takes ids"),
         ("done 1 9", "There is no task #9"),
         ("clear 1", "Usage: /todos clear"),
-        ("start 1 4", "Complete or reopen that work first."),
+        ("move 1 2", "Usage: /todos move ID before|after ID"),
+        ("move 1 after 1", "beside itself"),
+        ("check 1", "Usage: /todos check"),
+        ("run 0", "Usage: /todos run [N]"),
         ("undo", "no edit to undo"),
         ("restore", "No plan has been replaced"),
     ] {
@@ -45,6 +53,10 @@ fn verbs_and_ids_complete() {
         ("reopen ", &["reopen 1"]),
         ("done 2", &[]),
         ("undo", &[]),
+        ("", &[]),
+        ("move 2 ", &["move 2 before", "move 2 after"]),
+        ("move 2 after ", &["move 2 after 3", "move 2 after 1"]),
+        ("check 2 npm ", &[]),
     ] {
         let found = serde_json::to_value(todo.session.complete(typed)).unwrap();
         assert_eq!(
@@ -63,8 +75,8 @@ fn undo_never_takes_back_what_the_model_did() {
     }
     todo.request();
     todo.ok(r#"{"done":[1,2],"transitions":[{"id":3,"description":"Later"}]}"#);
-    assert_eq!(todo.command("undo"), "Undone. Deleted #4 Rake.");
-    assert_says(&todo.failure("undo"), "built on since");
+    assert_eq!(todo.command("undo"), "Took back your last edit: #4 Rake is gone.");
+    assert_says(&todo.failure("undo"), "built on it since");
     todo.command("undo");
     assert_eq!(todo.outline(), "Dig completed, Plant completed, Water, Rake deleted");
     assert_eq!(&*todo.task(3).description, "Later");
@@ -73,8 +85,8 @@ fn undo_never_takes_back_what_the_model_did() {
 #[test]
 fn restore_swaps_the_replaced_plan_back_after_a_restart() {
     let mut todo = Todo::after(&[FLAT, r#"{"done":[1]}"#, r#"{"action":"clear"}"#, GARDEN]);
-    assert_says(&todo.session.take_news().warnings[0], "The model dropped 2 open tasks");
-    let mut todo = Todo::opening(todo.saved());
+    assert_says(&todo.told().unwrap(), "The model dropped 2 open tasks");
+    todo.restart(Mode::Rpc);
     todo.command("restore");
     assert_eq!(todo.outline(), "Dig completed, Plant, Water");
     todo.command("restore");
@@ -82,38 +94,10 @@ fn restore_swaps_the_replaced_plan_back_after_a_restart() {
 }
 
 #[test]
-fn the_model_cannot_overturn_an_edit_until_it_has_heard_of_it() {
-    for (line, call) in [
-        ("cancel 1", r#"{"done":[1]}"#),
-        ("done 1", r#"{"action":"update","id":1,"status":"in_progress"}"#),
-        ("delete 1", r#"{"start":[1]}"#),
-        ("delete 1", r#"{"start":["Dig"]}"#),
-        ("delete 1", r#"{"todos":["Dig","Plant","Water"]}"#),
-        ("add Rake", r#"{"action":"add","tasks":["Mow"],"done":[4]}"#),
-        ("add Rake", GARDEN),
-        ("add Rake", r#"{"todos":["Dig","Plant","Water"]}"#),
-        ("clear", r#"{"done":[1]}"#),
-    ] {
-        let mut todo = Todo::after(&[FLAT]);
-        todo.command(line);
-        let refused = todo.refused(call);
-        assert_eq!(refused.code, "unseen_edit", "{line}");
-        assert_says(&refused.text, "The user edited the plan");
-        assert_says(&todo.request().unwrap(), "The user edited the plan");
-        assert_eq!(todo.request(), None);
-        assert!(todo.call(call).err().is_none_or(|refused| refused.code != "unseen_edit"));
-    }
-
-    let mut todo = Todo::after(&[FLAT]);
-    todo.command("start 1");
-    assert_eq!(todo.ok(r#"{"done":[1],"start":[2]}"#), "Completed #1 Dig\nStarted #2 Plant");
-}
-
-#[test]
 fn an_undo_that_would_do_harm_is_passed_over() {
     let chain = r#"{"transitions":[{"id":1,"blockedBy":[2]},{"id":2,"blockedBy":[3]}]}"#;
     let table: [(_, &[&str], _); 2] = [
-        ("done 1", &[r#"{"start":[1]}"#, r#"{"done":[1]}"#], "built on since"),
+        ("done 1", &[r#"{"start":[1]}"#, r#"{"done":[1]}"#], "built on it since"),
         ("delete 2", &[r#"{"id":3,"blockedBy":[1]}"#], "cycle"),
     ];
     for (line, calls, says) in table {
@@ -125,7 +109,7 @@ fn an_undo_that_would_do_harm_is_passed_over() {
             todo.ok(call);
         }
         assert_says(&todo.failure("undo"), says);
-        assert_eq!(todo.command("undo"), "Undone. Deleted #4 Rake.");
+        assert_eq!(todo.command("undo"), "Took back your last edit: #4 Rake is gone.");
     }
 }
 
@@ -137,4 +121,50 @@ fn restore_passes_over_a_clear_that_was_undone() {
     todo.command("done 1");
     assert_says(&todo.command("restore"), "The old one had 3 open tasks");
     assert_eq!(todo.outline(), "Dig, Plant, Water");
+}
+
+#[test]
+fn undo_leaves_a_task_that_the_model_waits_on() {
+    let mut todo = Todo::after(&[FLAT]);
+    todo.command("add Rake");
+    todo.request();
+    todo.ok(r#"{"id":3,"blockedBy":[4]}"#);
+    assert_says(&todo.failure("undo"), "built on it since, at #4 Rake");
+}
+
+#[test]
+fn undo_says_how_things_now_are() {
+    let mut todo = Todo::after(&[FLAT, r#"{"done":[1]}"#]);
+    for (line, says) in [
+        ("reopen 1", "#1 Dig is completed again"),
+        ("move 1 after 3", "#1 Dig is back in its place"),
+        ("clear", "the earlier plan of 3 tasks is back"),
+    ] {
+        todo.command(line);
+        assert_eq!(todo.command("undo"), format!("Took back your last edit: {says}."));
+        assert_eq!(todo.outline(), "Dig completed, Plant, Water");
+    }
+}
+
+#[test]
+fn restore_reaches_every_plan_with_open_work() {
+    let set = |subject: &str| format!(r#"{{"action":"set","tasks":["{subject}"]}}"#);
+    let mut todo = Todo::after(&[&set("First"), &set("Second"), &set("Third")]);
+    for (choice, others) in [("First", ["Second", "First"]), ("Second", ["Third", "Second"])] {
+        todo.restart(Mode::Rpc);
+        let answer = todo.ask("restore");
+        let Answer::Select { options, .. } = &answer else { panic!("{answer:?}") };
+        assert_eq!(
+            *options,
+            [format!("1. 0/1 done · {}", others[0]), format!("2. 0/1 done · {}", others[1])]
+        );
+        todo.reply(answer, Some(choice));
+        assert_eq!(todo.outline(), choice);
+    }
+}
+
+#[test]
+fn the_printed_plan_marks_where_the_current_list_ends() {
+    let mut todo = Todo::after(&[FLAT, r#"{"done":[1,2,3]}"#, r#"{"subject":"Rake"}"#]);
+    assert_says(&todo.command(""), "\n  ○ #4 Rake\nEarlier lists, not counted above\n  ✓ #1 Dig");
 }

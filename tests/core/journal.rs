@@ -1,9 +1,9 @@
 use std::cell::Cell;
 
-use pi_todo_native::journal::{Branch, Flaw, Kind, restore};
+use pi_todo_native::journal::{Flaw, PLAN_ENTRY, Stored, restore};
 use serde_json::{Value, json};
 
-use crate::support::{FLAT, Todo, grid};
+use crate::support::{FLAT, Todo, custom, grid};
 
 fn toggled(tasks: usize, changes: usize) -> Todo {
     let mut todo = Todo::after(&[&grid(1, tasks)]);
@@ -16,7 +16,7 @@ fn toggled(tasks: usize, changes: usize) -> Todo {
 #[test]
 fn the_file_grows_with_the_changes_and_not_with_the_plan() {
     for tasks in [10, 1_000] {
-        let bytes: usize = toggled(tasks, 3_000).saved()[1..].iter().map(|entry| entry.1.len()).sum();
+        let bytes: usize = toggled(tasks, 3_000).saved()[1..].iter().map(String::len).sum();
         assert!(bytes < 3_000 * 120, "{bytes} bytes for {tasks} tasks");
     }
 }
@@ -26,28 +26,15 @@ fn one_more_blocker_costs_one_id() {
     let mut todo =
         Todo::after(&[&grid(1, 100), &json!({ "id": 100, "blockedBy": Vec::from_iter(1..99) }).to_string()]);
     todo.ok(r#"{"id":100,"addBlockedBy":[99]}"#);
-    assert_eq!(todo.saved()[2].1, r#"{"v":1,"era":1,"edit":[{"id":100,"addBlockedBy":[99]}]}"#);
+    assert_eq!(todo.saved()[2], r#"{"v":2,"era":1,"edit":[{"id":100,"addBlockedBy":[99]}]}"#);
 }
 
 #[test]
 fn restoring_reads_back_only_to_the_last_checkpoint() {
-    struct Counting(Vec<(Kind, String)>, Cell<usize>);
-    impl Branch for Counting {
-        fn count(&self) -> usize {
-            self.0.len()
-        }
-        fn kind(&self, index: usize) -> Kind {
-            self.1.set(self.1.get() + 1);
-            self.0.kind(index)
-        }
-        fn payload(&self, index: usize) -> String {
-            self.0.payload(index)
-        }
-    }
-    let todo = toggled(10, 2_001);
-    let branch = Counting(todo.saved(), Cell::new(0));
-    assert_eq!(restore(&branch).plan, *todo.plan());
-    assert!(branch.1.get() < 200);
+    let (todo, read) = (toggled(10, 2_001), Cell::new(0));
+    let branch = todo.saved().into_iter().rev().map(Stored::Entry).inspect(|_| read.set(read.get() + 1));
+    assert_eq!(restore(branch).plan, *todo.plan());
+    assert!(read.get() < 200);
 }
 
 #[test]
@@ -56,8 +43,17 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
     for (entry, from, to, flaw, outline) in [
         (1, "completed", "compl", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "{", "", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
+        (1, "status", "stbtus", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
+        (1, "\"v\":2", "\"v\":1", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
+        (
+            1,
+            "\"era\"",
+            "\"notice\":\"x\",\"era\"",
+            Flaw::Damaged,
+            "Dig completed, Plant, Water, Rake in_progress",
+        ),
         (1, "edit", "edi", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
-        (1, "\"v\":1", "\"v\":7", Flaw::Newer(7), "Dig, Plant, Water, Rake in_progress"),
+        (1, "\"v\":2", "\"v\":7", Flaw::Newer(7), "Dig, Plant, Water, Rake in_progress"),
         (
             2,
             "\"id\":4",
@@ -65,25 +61,27 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
             Flaw::Damaged,
             "Dig completed, Plant, Water, Rake in_progress",
         ),
-        (2, "\"Rake\"", "7", Flaw::Damaged, "Dig completed, Plant, Water"),
+        (2, "\"Rake\"", "7", Flaw::Damaged, "Dig completed, Plant, Water, (untitled) in_progress"),
         (0, "\"id\":2", "\"id\":null", Flaw::Damaged, "Dig completed, Water, Rake in_progress"),
-        (0, "\"v\":1", "\"v\":null", Flaw::Damaged, "Rake in_progress"),
+        (0, "\"v\":2", "\"v\":null", Flaw::Damaged, "Rake in_progress"),
     ] {
         let mut entries = saved.clone();
-        entries[entry].1 = entries[entry].1.replacen(from, to, 1);
-        let mut todo = Todo::opening(entries.clone());
+        entries[entry] = entries[entry].replacen(from, to, 1);
+        let as_entry = |data: &String| custom(PLAN_ENTRY, serde_json::from_str(data).unwrap_or_default());
+        let mut todo = Todo::opening(entries.iter().map(as_entry).collect());
         assert_eq!(todo.outline(), outline);
-        todo.session.open(&entries);
-        assert_eq!(todo.session.take_news().warnings.iter().filter(|text| **text == flaw.text()).count(), 1);
+        todo.session.open(Default::default(), &todo.log);
+        assert_eq!(todo.told().unwrap().matches(&flaw.text()).count(), 1, "{to}");
 
         assert_eq!(todo.ok(r#"{"subject":"Mow"}"#), "Added #5 Mow");
-        let restored = restore(&todo.saved());
+        let restored = todo.restored();
         assert_eq!((restored.plan, restored.flaws.len()), (todo.plan().clone(), 0));
     }
 }
 
-fn snapshots(details: &[Value]) -> Vec<(Kind, String)> {
-    details.iter().map(|details| (Kind::Snapshot, details.to_string())).collect()
+fn snapshots(details: &[Value]) -> Vec<Value> {
+    let result = |details| json!({ "role": "toolResult", "toolName": "todo", "details": details });
+    details.iter().map(|details| json!({ "type": "message", "message": result(details) })).collect()
 }
 
 #[test]
@@ -96,10 +94,10 @@ fn a_peers_plan_goes_on_although_it_breaks_our_rules() {
     tasks.push(json!({ "id": 2, "subject": "\u{1b}[2J", "status": "pending", "blockedBy": [1] }));
     let mut todo =
         Todo::opening(snapshots(&[json!({ "action": "create", "tasks": tasks, "nextId": 20_000 })]));
-    assert_eq!((todo.plan().overall().all.live(), todo.task(1).subject.len()), (12_000, 5_000));
+    assert_eq!((todo.plan().overall().live(), todo.task(1).subject.len()), (12_000, 5_000));
     todo.ok(r#"{"done":[1],"transitions":[{"id":3,"blockedBy":[2]},{"id":4,"blockedBy":[3]}]}"#);
-    assert_eq!(restore(&todo.saved()).plan, *todo.plan());
-    assert_eq!(todo.plan().last_id, 19_999);
+    assert_eq!(todo.restored().plan, *todo.plan());
+    assert_eq!(todo.plan().next_id(), 20_000);
 
     let phase =
         |name| json!({ "name": name, "tasks": vec![json!({ "name": "x", "status": "in_progress" }); 2] });
@@ -121,8 +119,14 @@ fn the_newest_valid_snapshot_wins_but_not_a_lookalike_over_our_entries() {
     );
 
     for (action, outline) in [(Value::Null, "Dig, Plant, Water"), ("create".into(), "Theirs")] {
-        let entries =
-            [Todo::after(&[FLAT]).saved(), snapshots(&[snapshot(action, "Theirs".into())])].concat();
+        let ours = Todo::after(&[FLAT]).log.entries.take().into_iter().cloned().collect();
+        let entries = [ours, snapshots(&[snapshot(action, "Theirs".into())])].concat();
         assert_eq!(Todo::opening(entries).outline(), outline);
     }
+
+    let wiped = json!({ "action": null, "tasks": [], "nextId": 1 });
+    assert_eq!(
+        Todo::opening(snapshots(&[snapshot("create".into(), "Kept".into()), wiped])).outline(),
+        "Kept"
+    );
 }

@@ -1,12 +1,19 @@
 //! The core through its public interface, with no Node.
 
+mod checks;
 mod commands;
+mod editor;
+mod export;
+mod import;
 mod journal;
-mod markdown;
+mod layers;
+mod memos;
+mod moves;
 mod properties;
 mod reader;
 mod replies;
 mod rules;
 mod settings;
 mod support;
+mod todos;
 mod widget;

@@ -41,6 +41,10 @@ fn every_way_to_lay_out_a_phase() {
         r#"{"action":"add","phase":"A","tasks":[{"id":1,"name":"x","status":"not started"},"[1] y"]}"#,
         r#"{"action":"add","phase":"A","tasks":["[\"x\",\"[1] y\"]"]}"#,
         r#"{"action":"create","phase":"A","tasks":["x","[1] y"]}"#,
+        r#"{"action":"add","phase":"A","tasks":"1. x\r\n2. [ ] [1] y\n"}"#,
+        r#"{"action":"add","phase":"A","tasks":["- x\n- [1] y"]}"#,
+        r#"{"op":"init","list":[{"phase":"A","items":["x","[1] y"]}]}"#,
+        r#"{"action":"write","explanation":"First pass","phase":"A","steps":["x","[1] y"]}"#,
     ] {
         assert_eq!(Todo::after(&[call]).outline(), "A/x, A/[1] y", "{call}");
     }
@@ -82,10 +86,17 @@ fn calls_with_no_reading_or_several() {
         (r#"{"action":"create","description":"x"}"#, "create needs subject"),
         (r#"{"action":"update","status":"done"}"#, "update needs id"),
         (r#"{"action":"update","id":1,"blockedBy":[]}"#, "unblock with removeBlockedBy"),
-        (r#"{"action":"update","id":1,"status":"done","notes":"ok"}"#, "no use for notes"),
+        (r#"{"action":"update","id":1,"status":"done","due":"May"}"#, "no use for due. It takes id, "),
+        (r#"{"action":"transition","start":[1,2],"note":"x"}"#, "no use for note"),
+        (r#"{"action":"init","phases":[]}"#, "set needs phases"),
+        (r#"{"action":"create","subject":"- A\n- B"}"#, "subject holds a whole list"),
+        (r#"{"action":"add","task":"[\"A\", \"B\"]"}"#, "task holds a whole list"),
+        (r#"{"action":"update","id":1,"subject":"1. A\n2. B"}"#, "holds a whole list"),
+        (r#"{"action":"create","subject":"['A', 'B']"}"#, "holds a whole list"),
+        (r#"{"todos":[]}"#, "leaves out open work"),
         (r#"{"action":"transition","done":[1],"activeForm":"x"}"#, "no use for activeForm"),
         (r#"{"action":"delete","task":"2"}"#, r#"Nearest: #2 "Check soil pH""#),
-        (r#"{"action":"add","tasks":"- A\n- B"}"#, "must be a JSON list"),
+        (r#"{"action":"add","tasks":"A\nB"}"#, "must be a JSON list"),
         (r#"{"action":"add","tasks":[{"subject":"x","status":"done"}],"start":[5]}"#, "twice"),
         (r#"{"action":"set","phases":null}"#, "set needs phases"),
         (r#"{"action":"set","phases":[{"name":"","tasks":[]}]}"#, "set needs phases"),
@@ -100,7 +111,7 @@ fn calls_with_no_reading_or_several() {
             "phases[0].tasks is not valid JSON",
         ),
         (r#"{"action":"add","tasks":[{"subject":"x","due":"May"}]}"#, "tasks[0].due"),
-        (r#"{"action":"add","tasks":[{"id":1,"subject":"x"}]}"#, "would be #5"),
+        (r#"{"action":"add","tasks":[{"id":1,"subject":"x"}]}"#, "would get the id 5"),
         (r#"{"action":"get","id\n":true}"#, "Error: id must be"),
         (r#"{"action":"update","id":true,"status":"done"}"#, "task id"),
         (r#"{"action":"update","id":"2.7","status":"done"}"#, "task id"),
@@ -125,6 +136,8 @@ fn limits_are_refused_with_their_number() {
     for (call, says) in [
         (json!({ "subject": "é".repeat(1_001) }), "1,000 characters"),
         (json!({ "subject": "x", "description": "y".repeat(20_001) }), "20,000 characters"),
+        (json!({ "subject": "x", "note": "y".repeat(2_001) }), "2,000 characters"),
+        (json!({ "tasks": "- x\n".repeat(10_001) }), "10,000"),
         (json!({ "tasks": vec!["x"; 10_001] }), "10,000"),
         (json!({ "phases": [{ "tasks": many }, { "tasks": many }] }), "10,000"),
         (json!({ "subject": "x".repeat(8 << 20) }), "8 MiB"),
@@ -184,4 +197,32 @@ fn a_resent_subject_means_the_open_namesake() {
         r#"{"todos":[{"content":"Test","status":"doing"}]}"#,
     ]);
     assert_eq!(todo.outline(), "Test completed, Test in_progress");
+}
+
+#[test]
+fn other_tools_words_for_notes_and_dependencies() {
+    let mut todo = Todo::after(&[
+        FLAT,
+        r#"{"action":"update","id":1,"status":"blocked","reason":"No spade","blocks":[2,"Water"]}"#,
+        r#"{"action":"update","id":2,"addBlocks":["3"]}"#,
+        r#"{"action":"update","id":1,"blocks":[2]}"#,
+        r#"{"action":"transition","done":["Water"],"evidence":"Wet"}"#,
+    ]);
+    let blockers = |id| Vec::from_iter(todo.task(id).blocked_by.iter().map(|id| id.get()));
+    assert_eq!([blockers(2), blockers(3)], [[1], [2]]);
+    assert_eq!([&*todo.task(1).note, &*todo.task(3).note], ["No spade", "Wet"]);
+    assert_eq!(todo.ok(r#"{"action":"rm","id":2}"#), "Deleted #2 Plant");
+}
+
+#[test]
+fn a_refusal_speaks_of_the_plan_as_it_is() {
+    let mut todo = Todo::after(&[]);
+    for call in [
+        r#"{"action":"create","subject":"Dig","blockedBy":[9]}"#,
+        r#"{"action":"set","tasks":["Dig","Rake"],"start":[9]}"#,
+        r#"{"action":"set","tasks":[{"subject":"Dig","blockedBy":[2]},{"subject":"Rake","blockedBy":[1]}]}"#,
+    ] {
+        let text = todo.refused(call).text;
+        assert!(!text.contains("#1") && !text.contains("#2"), "{text}");
+    }
 }

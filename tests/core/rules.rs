@@ -102,7 +102,7 @@ fn create_joins_the_current_phase() {
     for (given, phase) in table {
         let mut todo = Todo::after(given);
         todo.ok(r#"{"action":"create","subject":"New"}"#);
-        assert_eq!(&*todo.plan().phases()[todo.task(todo.plan().last_id).phase], *phase);
+        assert_eq!(&*todo.plan().phase(todo.task(todo.plan().next_id() - 1).phase).name, *phase);
     }
 }
 
@@ -117,7 +117,7 @@ fn a_label_goes_with_its_status() {
 #[test]
 fn progress_starts_again_after_a_list_is_finished() {
     let mut todo = Todo::after(&[FLAT, r#"{"done":[1,2,3]}"#, r#"{"subject":"Rake"}"#]);
-    assert_eq!((todo.plan().progress().all.done(), todo.plan().progress().all.total()), (0, 1));
+    assert_eq!((todo.plan().progress().done(), todo.plan().progress().total()), (0, 1));
     assert_says(&todo.ok(r#"{"action":"view"}"#), "#1 [completed] Dig");
     todo.ok(START_1);
     assert_says(&todo.ok(r#"{"done":[1,4]}"#), "All 2 tasks done.");
@@ -130,6 +130,48 @@ fn a_cycle_through_ten_thousand_tasks_is_found_without_recursion() {
     let refused = todo.refused(r#"{"action":"update","id":1,"blockedBy":[10000]}"#);
     assert_says(&refused.text, "and 9992 more");
     assert_says(&todo.refused(r#"{"subject":"One more"}"#).text, "10,000");
+}
+
+#[test]
+fn a_second_list_may_repeat_a_subject_and_a_name_then_means_its_task() {
+    let job = r#"{"action":"add","phase":"Verify","tasks":["Run the tests"]}"#;
+    let mut todo = Todo::after(&[job, DONE_1, job]);
+    assert_eq!(todo.refused(job).code, "duplicate");
+    assert_eq!(todo.refused(START_1).code, "duplicate");
+    assert_eq!(todo.ok(r#"{"start":["run the tests"]}"#), "Started #2 Run the tests");
+}
+
+#[test]
+fn the_model_may_go_on_in_phases_that_the_person_started_but_not_spread_further() {
+    let mut todo = Todo::after(&[&grid(3, 2)]);
+    todo.command("start 1 3");
+    todo.request();
+    todo.ok(r#"{"done":[1],"start":[2]}"#);
+    assert_eq!(todo.refused(r#"{"start":[5]}"#).code, "two_phases");
+    todo.ok(r#"{"done":[2],"start":[5]}"#);
+}
+
+#[test]
+fn times_are_kept_by_the_tool() {
+    let mut todo = Todo::after(&[FLAT, START_1, r#"{"done":[1,2],"note":"Dug"}"#]);
+    let first = todo.task(1).clone();
+    assert!(first.started_at.is_some() && first.started_at <= first.finished_at);
+    assert_eq!((todo.task(2).started_at, &*todo.task(2).note), (None, "Dug"));
+    std::thread::sleep(std::time::Duration::from_millis(2));
+    todo.ok(START_1);
+    todo.ok(DONE_1);
+    assert!(todo.task(1).started_at == first.started_at && todo.task(1).finished_at > first.finished_at);
+    for key in ["startedAt", "finishedAt", "checked"] {
+        assert_says(&todo.refused(&json!({ "id": 3, "status": "done", key: "true" }).to_string()).text, key);
+    }
+}
+
+#[test]
+fn the_limit_of_metadata_holds_for_the_merged_value() {
+    let with = |key: &str| json!({ "id": 1, "metadata": { key: "x".repeat(12_000) } }).to_string();
+    let refused = Todo::after(&[FLAT, &with("a")]).refused(&with("b"));
+    assert_eq!(refused.code, "limit");
+    assert_says(&refused.text, "20,000");
 }
 
 #[test]

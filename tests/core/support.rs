@@ -2,22 +2,33 @@ use std::cell::{Cell, RefCell};
 use std::fs;
 use std::path::PathBuf;
 
-use pi_todo_native::journal::{Branch, ENTRY_TYPE, Kind};
-use pi_todo_native::plan::{ANY_PHASE, Plan, Task, TaskId};
-use pi_todo_native::reply::Audience;
-use pi_todo_native::session::{Answer, Author, Circumstances, Host, Session, Turn, Viewport};
+use pi_todo_native::journal::{PLAN_ENTRY, Restored, Stored, restore, stored_in};
+use pi_todo_native::json::JsonView;
+use pi_todo_native::plan::{Plan, Task, TaskId};
+use pi_todo_native::session::{
+    Answer, Caller, CheckOutcome, Host, Level, Mode, Session, Step, Surroundings, Viewport,
+};
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Two phases, tasks 1 to 3 and 4.
 pub const GARDEN: &str = r#"{"action":"set","phases":[
     {"name":"Prep","tasks":["Wash pots","Check soil pH","Check soil depth"]},{"name":"Plant","tasks":["Sow seeds"]}]}"#;
 pub const FLAT: &str = r#"{"action":"set","tasks":["Dig","Plant","Water"]}"#;
 
+/// A branch as Pi keeps it. Entries are leaked, so that they can be read while others are added.
 #[derive(Default)]
 pub struct Log {
-    pub entries: RefCell<Vec<(Kind, String)>>,
+    pub entries: RefCell<Vec<&'static Value>>,
     pub full: Cell<bool>,
+}
+
+impl Log {
+    pub fn push(&self, mut entry: Value) {
+        let mut entries = self.entries.borrow_mut();
+        entry["id"] = entries.len().to_string().into();
+        entries.push(Box::leak(Box::new(entry)));
+    }
 }
 
 impl Host for Log {
@@ -25,66 +36,97 @@ impl Host for Log {
         if self.full.get() {
             return Err("disk full".into());
         }
-        self.entries
-            .borrow_mut()
-            .push((if custom_type == ENTRY_TYPE { Kind::Plan } else { Kind::Note }, data.into()));
+        self.push(custom(custom_type, serde_json::from_str(data).unwrap()));
         Ok(())
     }
 
-    fn with_branch(&self, read: &mut dyn FnMut(&dyn Branch)) {
-        read(&*self.entries.borrow());
+    fn branch(&self) -> impl Iterator<Item = impl JsonView> {
+        let count = self.entries.borrow().len();
+        (0..count).rev().map(|at| self.entries.borrow()[at])
     }
+}
+
+pub fn custom(custom_type: &str, data: Value) -> Value {
+    json!({ "type": "custom", "customType": custom_type, "data": data })
 }
 
 #[derive(Debug)]
 pub struct Refused {
-    pub code: &'static str,
+    pub code: String,
     pub text: String,
 }
 
 impl Refused {
     /// The call that the refusal ends with.
     pub fn offer(&self) -> Option<&str> {
-        self.text.find(r#": {"action""#).map(|at| &self.text[at + 2..])
+        self.text.split_once("This works: ").map(|(_, call)| call)
     }
 }
 
-/// A session, its log and a folder of its own.
+/// A session, its branch and a folder of its own.
 pub struct Todo {
     pub session: Session,
     pub log: Log,
     pub dir: tempfile::TempDir,
-    turns: u32,
+    /// The commands that ran as checks. One passes unless it starts with `false`.
+    pub ran: Vec<String>,
+    turns: i64,
 }
 
 impl Todo {
     pub fn after(calls: &[&str]) -> Self {
-        let mut todo = Self {
-            session: Session::default(),
-            log: Log::default(),
-            dir: tempfile::tempdir().unwrap(),
-            turns: 0,
-        };
+        let mut todo = Self::opening(Vec::new());
         for call in calls {
             todo.ok(call);
         }
         todo
     }
 
-    pub fn opening(entries: Vec<(Kind, String)>) -> Self {
-        let mut todo = Self::after(&[]);
-        todo.session.open(&entries);
-        todo.log.entries.replace(entries);
+    pub fn opening(entries: Vec<Value>) -> Self {
+        let dir = tempfile::tempdir().unwrap();
+        let mut todo =
+            Self { session: Session::default(), log: Log::default(), dir, ran: Vec::new(), turns: 0 };
+        for entry in entries {
+            todo.log.push(entry);
+        }
+        todo.restart(Mode::Rpc);
         todo
     }
 
+    /// Opens the same branch in a new session.
+    pub fn restart(&mut self, mode: Mode) {
+        self.session = Session::default();
+        let cwd = self.dir.path().to_owned();
+        self.session
+            .open(Surroundings { mode, agent_dir: cwd.join("agent"), cwd, ..Default::default() }, &self.log);
+    }
+
     pub fn call(&mut self, call: &str) -> Result<String, Refused> {
-        let reply =
-            self.session.prepare(call).and_then(|_| self.session.call(call, Author::Model, &self.log));
-        let reply =
-            reply.map_err(|refusal| Refused { code: refusal.code(), text: refusal.text(Audience::Model) })?;
-        self.log.entries.borrow_mut().push((Kind::Result, String::new()));
-        Ok(serde_json::from_str::<Value>(&reply).unwrap()["text"].as_str().unwrap().into())
+        let mut step = match self.session.prepare(call) {
+            Ok(json) => {
+                self.session.call(&json, Caller::Tool { is_nested: false, is_serial: true }, &self.log)
+            }
+            Err(refusal) => refusal.into(),
+        };
+        while let Step::Check { ticket, command } = step {
+            let is_error = command.starts_with("false");
+            let (exit_code, text) = (Some(is_error.into()), "the output".into());
+            let outcome = CheckOutcome { is_error, exit_code, text, aborted: false, terminate: false };
+            self.ran.push(command.to_string());
+            step = self.session.check_finished(ticket, &outcome, &self.log);
+        }
+        let reply = json!(self.session.describe(&step));
+        let text = reply["text"].as_str().unwrap().to_owned();
+        if let Some(code) = reply["code"].as_str() {
+            return Err(Refused { code: code.into(), text });
+        }
+        let id = self.log.entries.borrow().len().to_string();
+        let message = json!({
+            "role": "toolResult", "toolName": "todo", "toolCallId": id,
+            "content": [{ "text": text }], "details": reply["details"],
+        });
+        self.log.push(json!({ "type": "message", "message": message }));
+        Ok(text)
     }
 
     #[track_caller]
@@ -102,46 +144,75 @@ impl Todo {
         refused
     }
 
-    pub fn answer(&mut self, line: &str, confirmed: bool) -> Answer {
-        let how = Circumstances { cwd: self.dir.path(), has_panel: false, saved: true, confirmed };
-        self.session.command(line, &how, &self.log)
+    /// All that the person has been told since this was last asked. `Err` if any of it is an error.
+    pub fn told(&mut self) -> Result<String, String> {
+        let notices = self.session.take_news().unwrap_or_default().notices;
+        let text = Vec::from_iter(notices.iter().map(|notice| notice.text.as_str())).join("\n");
+        if notices.iter().any(|notice| notice.level == Level::Error) { Err(text) } else { Ok(text) }
+    }
+
+    pub fn ask(&mut self, line: &str) -> Answer {
+        self.session.take_news();
+        self.session.command(line, true, &self.log)
+    }
+
+    /// Replies to the dialog of `answer`: for a choice, with the option that holds `reply`.
+    #[track_caller]
+    pub fn reply(&mut self, answer: Answer, reply: Option<&str>) -> Answer {
+        match answer {
+            Answer::Select { ticket, options, .. } => {
+                let option = reply.map(|reply| options.iter().find(|option| option.contains(reply)).unwrap());
+                self.session.answer(ticket, option.map(String::as_str), &self.log)
+            }
+            Answer::Confirm { ticket, .. } | Answer::Editor { ticket, .. } => {
+                self.session.answer(ticket, reply, &self.log)
+            }
+            other => panic!("{other:?} is no dialog: {:?}", self.told()),
+        }
     }
 
     #[track_caller]
     pub fn command(&mut self, line: &str) -> String {
-        match self.answer(line, false) {
-            Answer::Info(text) => text,
-            other => panic!("/todos {line}: {other:?}"),
-        }
+        assert_eq!(self.ask(line), Answer::Done, "/todos {line}");
+        self.told().unwrap_or_else(|reason| panic!("/todos {line}: {reason}"))
     }
 
     #[track_caller]
     pub fn failure(&mut self, line: &str) -> String {
         let before = self.plan().clone();
-        let Answer::Error(text) = self.answer(line, false) else { panic!("/todos {line} did not fail") };
+        self.ask(line);
         assert_eq!(*self.plan(), before);
-        text
+        self.told().expect_err(line)
     }
 
-    /// Builds the request after a turn that used tools, and gives the note that it gains.
+    /// Builds the request after a turn that used tools, and gives the memo that it gains.
     pub fn request(&mut self) -> Option<String> {
         self.turns += 1;
-        let summary = self.log.entries.borrow().iter().filter(|entry| entry.0 == Kind::Compaction).count();
-        let turn = Turn {
-            after: self.turns.into(),
-            summary: summary as f64,
-            used_tools: true,
-            tool_is_active: true,
-        };
-        let notes = serde_json::to_value(self.session.begin_request(&turn, &self.log)).unwrap();
-        let newest = notes.as_array()?.last().filter(|note| note["after"] == turn.after)?;
-        newest["text"].as_str().map(Into::into)
+        let entries = self.log.entries.borrow().clone();
+        let kept = entries.rsplit(|entry| entry["type"] == "compaction").next().unwrap();
+        let mut messages: Vec<Value> =
+            kept.iter().filter_map(|entry| entry.get("message")).cloned().collect();
+        messages.extend([
+            json!({ "role": "assistant", "timestamp": self.turns }),
+            json!({ "role": "toolResult" }),
+        ]);
+        let memos = self.session.begin_request(&&json!(messages), true, &self.log);
+        memos.into_iter().rfind(|memo| memo.timestamp == self.turns).map(|memo| memo.text)
+    }
+
+    pub fn compact(&self) {
+        self.log.push(json!({ "type": "compaction" }));
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.dir.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.dir.path().join(name)).unwrap()
     }
 
     pub fn plan(&self) -> &Plan {
@@ -156,28 +227,42 @@ impl Todo {
     pub fn outline(&self) -> String {
         let line = |task: &Task| {
             let line =
-                format!("{}/{} {}", self.plan().phases()[task.phase], task.subject, task.status.name());
+                format!("{}/{} {}", self.plan().phase(task.phase).name, task.subject, task.status.name());
             line.trim_start_matches('/').trim_end_matches(" pending").to_owned()
         };
-        self.plan().tasks(ANY_PHASE).map(line).collect::<Vec<_>>().join(", ")
+        self.plan().tasks().map(line).collect::<Vec<_>>().join(", ")
     }
 
-    pub fn saved(&self) -> Vec<(Kind, String)> {
-        self.log.entries.borrow().iter().filter(|entry| entry.0 == Kind::Plan).cloned().collect()
+    /// The `data` of each entry of the plan.
+    pub fn saved(&self) -> Vec<String> {
+        let entries = self.log.entries.borrow();
+        let ours = entries.iter().filter(|entry| entry["customType"] == PLAN_ENTRY);
+        ours.map(|entry| entry["data"].to_string()).collect()
     }
 
-    pub fn widget(&self, height: usize, expanded: bool) -> Vec<String> {
-        self.session.widget(Viewport { width: 80, height: Some(height), margin: 0, expanded })
+    pub fn restored(&self) -> Restored {
+        restore(self.log.branch().filter_map(|entry| stored_in(&entry)))
     }
+
+    /// The widget while the agent works.
+    pub fn widget(&mut self, height: usize, expanded: bool) -> Vec<String> {
+        self.session.agent_started();
+        let lines = self.session.widget(Viewport { width: 80, height: Some(height), margin: 0, expanded });
+        lines.lines().map(String::from).collect()
+    }
+}
+
+pub fn restore_from(saved: &[String]) -> Restored {
+    restore(saved.iter().rev().cloned().map(Stored::Entry))
 }
 
 /// A `set` of `phases` phases with `tasks` tasks each.
 pub fn grid(phases: usize, tasks: usize) -> String {
     let phase = |phase| {
         let tasks: Vec<_> = (1..=tasks).map(|task| format!("Task {phase}.{task}")).collect();
-        serde_json::json!({ "name": if phases == 1 { String::new() } else { format!("P{phase}") }, "tasks": tasks })
+        json!({ "name": if phases == 1 { String::new() } else { format!("P{phase}") }, "tasks": tasks })
     };
-    serde_json::json!({ "action": "set", "phases": (1..=phases).map(phase).collect::<Value>() }).to_string()
+    json!({ "action": "set", "phases": (1..=phases).map(phase).collect::<Value>() }).to_string()
 }
 
 /// A fixed seed, unless `PROPTEST_RNG_SEED` gives another.

@@ -1,0 +1,121 @@
+// Generated from the Rust source by `npm run types`. Do not edit.
+import type { Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Invocation, MemoPlacement, News, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RunMessage, Settings, StepData, Stop, Surroundings } from "./types.js";
+
+/** A `T` as one JSON string. */
+export type Json<T> = string & { readonly holds: T };
+type Parsed<T> = Json<T>;
+
+export interface WithNews<T> {
+  value: T;
+  news?: News;
+}
+
+export interface WidgetOptions {
+  width: number
+  height?: number
+  expanded: boolean
+  maxVisibleTasks?: number
+  fallbackGlyphs: boolean
+}
+
+/** `entries` is a branch, root first. */
+export function restore(entries: unknown, stringify: (value: unknown) => string | undefined): PlanHandle
+
+export class PlanHandle {
+  apply(call: string): Json<Applied> | Refused
+  render(options: WidgetOptions, palette: Parsed<Palette>): string
+  data(): Json<PlanData>
+  progress(): Json<Progress>
+  warnings(): Array<string>
+}
+
+export interface PiHost {
+  /** Returns the reason if it fails. */
+  append: (customType: string, data: string) => string | undefined
+  /** Returns the entry before this one on the active branch or, given none, the newest. */
+  entryBefore: (entry: { parentId: string | null } | null) => unknown
+  stringify: (value: unknown) => string | undefined
+}
+
+export interface Area {
+  width: number
+  height?: number
+  margin: number
+  expanded: boolean
+}
+
+export interface ToolRow {
+  action: string
+  expandKey: string
+  /** Absent while the call is still arriving. */
+  text?: string
+  isError: boolean
+  isExported: boolean
+  details: unknown
+  stringify: (value: unknown) => string | undefined
+}
+
+export class SessionHandle {
+  constructor()
+  /** Reads the settings files. Their warnings come with the next news. */
+  configure(global: string, project?: string | undefined | null): Json<Settings>
+  /** Takes up the plan of the active branch. */
+  open(surroundings: Parsed<Surroundings>, host: PiHost): Json<WithNews<undefined>>
+  pointToPrevious(sessionFile: string): Json<WithNews<undefined>>
+  close(): Json<WithNews<undefined>>
+  /** Reads a call's raw arguments. */
+  prepare(args: string): Json<CallAsRead> | Refused
+  /** Runs a call of the tool. */
+  call(call: string, isNested: boolean, isSerial: boolean, host: PiHost): Json<WithNews<StepData>>
+  /** Runs the call of a `todo:request`. */
+  request(call: string, host: PiHost): Json<WithNews<StepData>>
+  checkFinished(ticket: number, outcome: Parsed<CheckOutcome>, host: PiHost): Json<WithNews<StepData>>
+  /** The memos that belong among the messages of a request. */
+  beginRequest(messages: unknown, isToolActive: boolean, host: PiHost): Json<WithNews<Array<MemoPlacement>>>
+  memoForSummary(): string | null
+  messageSent(source: string): Json<WithNews<undefined>>
+  promptStarted(): Json<WithNews<undefined>>
+  agentStarted(): Json<WithNews<undefined>>
+  /** Returns the message that sends the agent on, if a run is on and goes on. */
+  agentStopping(stop: Parsed<Stop>): Json<WithNews<RunMessage | undefined | null>>
+  agentSettled(): Json<WithNews<undefined>>
+  command(line: string, isToolActive: boolean, host: PiHost): Json<WithNews<Answer>>
+  /** Takes the reply to a dialog: its text, anything for a yes, or nothing for a no. */
+  answer(ticket: number, reply: string | undefined | null, host: PiHost): Json<WithNews<Answer>>
+  complete(typed: string): Json<Array<Completion>>
+  panelInput(input: Parsed<PanelInput>, host: PiHost): Json<WithNews<PanelAction>>
+  toggleFold(): Json<WithNews<undefined>>
+  restyle(palette: Parsed<Palette>): void
+  /** It is drawn after every change, so it takes plain numbers, which cross faster than an `Area`. */
+  widget(width: number, height: number, margin: number, expanded: boolean): string
+  /** For a client whose width and colours are unknown. */
+  plainWidget(): string
+  row(area: Area, row: ToolRow): string
+  record(area: Area, saved: string): string
+  checkRow(area: Area, saved: string): string
+  runMessageRow(area: Area, content: string): string
+  panel(area: Area, confirmKey: string, cancelKey: string): string
+}
+
+export interface Refused {
+  code: RefusalCode
+  text: string
+}
+
+/** The `customType` of each kind of entry and message that is drawn. */
+export interface CustomTypes {
+  plan: string
+  memo: string
+  check: string
+  runMessage: string
+  peerRecord: string
+}
+
+export function version(): string
+
+export function declaration(): Json<Declaration>
+
+export function customTypes(): CustomTypes
+
+/** Runs `pi-todo`. */
+export function cli(invocation: Parsed<Invocation>): Json<Printed>

@@ -1,0 +1,52 @@
+// `/todos`: does what the addon's answers ask of Pi. It is loaded when the command is first used.
+/** @import { ExtensionCommandContext, ExtensionUIContext } from "@earendil-works/pi-coding-agent" */
+/** @import { Answer, RunMessage } from "../types.js" */
+/** @import { FromPi } from "./connect.js" */
+/** @import { Link } from "./link.js" */
+/** @import { Screen } from "./screen.js" */
+
+/**
+ * @param {string} line
+ * @param {ExtensionCommandContext} ctx
+ * @param {{ link: Link, screen: Screen, fromPi: FromPi }} parts
+ */
+async function runCommand(line, ctx, { link, screen, fromPi }) {
+  const { session, host } = link;
+  // `ctx` throws if the session is replaced while a dialog is open.
+  const { ui } = ctx;
+  link.enter(ctx);
+  let answer = link.take(session.command(line, link.isToolActive(), host));
+  if (answer.kind === "run") return startRun(answer.message, ctx, link);
+  if (answer.kind === "panel") return (await fromPi.loadPanel()).showPanel(ui, link, screen);
+  while ("ticket" in answer) {
+    answer = link.take(session.answer(answer.ticket, await ask(answer, ui), host));
+  }
+}
+
+/**
+ * @param {Extract<Answer, { ticket: number }>} dialog
+ * @param {ExtensionUIContext} ui
+ * @returns {Promise<string | undefined>}
+ */
+async function ask(dialog, ui) {
+  if (dialog.kind === "confirm") return (await ui.confirm(dialog.title, dialog.text)) === true ? "yes" : undefined;
+  const reply = await (dialog.kind === "select"
+    ? ui.select(dialog.title, dialog.options)
+    : ui.editor(dialog.title, dialog.text));
+  return typeof reply === "string" ? reply : undefined;
+}
+
+/**
+ * @param {RunMessage} message
+ * @param {ExtensionCommandContext} ctx
+ * @param {Link} link
+ */
+async function startRun(message, ctx, link) {
+  link.pi.sendMessage(message, { triggerTurn: true });
+  // If Pi cannot even start the agent, no event says that it has settled.
+  const ended = ctx.waitForIdle().then(() => link.take(link.session.agentSettled()));
+  // With no UI, Pi would go on to its next argument, or exit.
+  if (!ctx.hasUI) await ended;
+}
+
+exports.runCommand = runCommand;

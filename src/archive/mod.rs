@@ -1,0 +1,13 @@
+//! Pi's session files, read without Pi: for `pi-todo`, for `/todos carry`, and to get past a damaged line.
+
+mod folder;
+mod head;
+mod lines;
+mod session_file;
+mod unsaved;
+mod walk;
+
+pub use folder::{Found, Unfinished, sessions_newest_first, unfinished_plans};
+pub use session_file::SessionFile;
+pub use unsaved::UnsavedPlans;
+pub use walk::Walk;

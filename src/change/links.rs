@@ -1,0 +1,114 @@
+//! What a call says of how tasks stand to each other: dependencies and places.
+
+use std::collections::HashMap;
+
+use super::find::{likely_tasks, task_by_id, task_by_name};
+use crate::call::{Fields, Links};
+use crate::plan::{Draft, IdSet, Place, TaskId};
+use crate::refusal::{PlaceProblem, Refusal};
+use crate::text::Line;
+
+/// What the ids and names in a call mean.
+pub(super) enum Names {
+    OfPlan,
+    /// In `todos`: a label first, and never a task of an earlier list.
+    OfList(HashMap<Line, TaskId>),
+}
+
+impl Names {
+    fn by_id(&self, id: TaskId, draft: &Draft) -> Result<TaskId, Refusal> {
+        match self {
+            Self::OfPlan => Ok(task_by_id(draft, id)?.id),
+            Self::OfList(labels) => by_label(&Line::new(&id.get().to_string()), labels, draft),
+        }
+    }
+
+    fn by_name(&self, name: &Line, draft: &Draft) -> Result<TaskId, Refusal> {
+        let Self::OfList(labels) = self else { return Ok(task_by_name(draft, name, None)?.id) };
+        match task_by_name(draft, name, None) {
+            Ok(task) if !labels.contains_key(name) && task.list == draft.list().number => Ok(task.id),
+            _ => by_label(name, labels, draft),
+        }
+    }
+}
+
+/// The task with this label, or else the task of the current list with this id.
+pub(super) fn by_label(
+    label: &Line,
+    labels: &HashMap<Line, TaskId>,
+    draft: &Draft,
+) -> Result<TaskId, Refusal> {
+    if let Some(&id) = labels.get(label) {
+        return Ok(id);
+    }
+    match TaskId::parse(label).and_then(|id| draft.task(id)) {
+        Some(task) if task.list == draft.list().number => Ok(task.id),
+        _ => {
+            let mut near = likely_tasks(draft);
+            near.retain(|task| draft[task.id].list == draft.list().number);
+            Err(Refusal::UnknownLabel { label: label.clone(), near })
+        }
+    }
+}
+
+/// The links of `fields`, with every name looked up and every id known to exist.
+pub(super) fn resolve(fields: &Fields, names: &Names, draft: &Draft) -> Result<Links<TaskId>, Refusal> {
+    let (ids, named) = (&fields.by_id, &fields.by_name);
+    let all = |ids: &[TaskId], named: &[Line]| {
+        let by_id = ids.iter().map(|&id| names.by_id(id, draft));
+        by_id.chain(named.iter().map(|name| names.by_name(name, draft))).collect::<Result<Vec<_>, _>>()
+    };
+    // An id that points nowhere can still be taken out.
+    let mut remove_blocked_by = all(&[], &named.remove_blocked_by)?;
+    for &id in &ids.remove_blocked_by {
+        remove_blocked_by.push(if matches!(names, Names::OfPlan) { id } else { names.by_id(id, draft)? });
+    }
+    Ok(Links {
+        blocked_by: all(&ids.blocked_by, &named.blocked_by)?,
+        add_blocked_by: all(&ids.add_blocked_by, &named.add_blocked_by)?,
+        remove_blocked_by,
+        blocks: all(&ids.blocks, &named.blocks)?,
+        add_blocks: all(&ids.add_blocks, &named.add_blocks)?,
+        remove_blocks: all(&ids.remove_blocks, &named.remove_blocks)?,
+        before: all(ids.before.as_slice(), named.before.as_slice())?.pop(),
+        after: all(ids.after.as_slice(), named.after.as_slice())?.pop(),
+    })
+}
+
+/// The blockers of a task that had `old`.
+pub(super) fn blockers(links: &Links<TaskId>, old: &IdSet) -> IdSet {
+    let set = |ids: &[TaskId]| IdSet::from(ids.to_vec());
+    let base = if links.blocked_by.is_empty() { old.clone() } else { set(&links.blocked_by) };
+    base.without(&set(&links.remove_blocked_by)).with(&set(&links.add_blocked_by))
+}
+
+/// Where `before` or `after` puts `task`, which must be in `phase` if that is given.
+pub(super) fn place(
+    links: &Links<TaskId>,
+    task: Option<TaskId>,
+    phase: &Line,
+    draft: &Draft,
+) -> Result<Option<Place>, Refusal> {
+    let Some(anchor) = links.before.or(links.after) else { return Ok(None) };
+    let refuse = |problem| Err(Refusal::BadPlace { anchor: draft.mention(&draft[anchor]), problem });
+    if Some(anchor) == task {
+        return refuse(PlaceProblem::Itself);
+    }
+    if !draft[anchor].is_live() {
+        return refuse(PlaceProblem::Deleted);
+    }
+    if !phase.is_empty() && draft.phase_named(phase) != Some(draft[anchor].phase) {
+        return refuse(PlaceProblem::NotIn(phase.clone()));
+    }
+    if links.before.is_none() {
+        return Ok(Some(draft.place_after(anchor)));
+    }
+    if let Some(after) = links.after {
+        let neighbour =
+            draft.earlier_in_phase(anchor).find(|other| Some(other.id) != task && other.is_live());
+        if neighbour.is_none_or(|neighbour| neighbour.id != after) {
+            return refuse(PlaceProblem::TwoPlaces);
+        }
+    }
+    Ok(Some(draft.place_of(anchor)))
+}

@@ -1,0 +1,70 @@
+//! A refused call, changed as little as will get it past its refusal.
+
+use std::mem;
+
+use crate::call::{Action, Call, Edit, Fields, Todo};
+use crate::plan::{Mention, Status, Violation};
+use crate::refusal::Refusal;
+use crate::text::fold;
+
+/// `None` where there is no one way to mend it. The result may still be refused for something else.
+pub fn mended(call: &Call, refusal: &Refusal) -> Option<Call> {
+    let mut call = call.clone();
+    match refusal {
+        Refusal::Completed(_) => {
+            own_edit_to_transitions(&mut call);
+            call.action = Action::Transition;
+        }
+        Refusal::LeftOut(tasks) => {
+            for task in tasks {
+                push_todo(call.todos.as_mut()?, task, Status::Cancelled);
+            }
+        }
+        Refusal::Rule(Violation::TwoPhases { others, .. }) => {
+            own_edit_to_transitions(&mut call);
+            for other in others {
+                keep_pending(&mut call, other);
+            }
+        }
+        _ => return None,
+    }
+    Some(call)
+}
+
+fn own_edit_to_transitions(call: &mut Call) {
+    if call.own.names_a_task() {
+        call.transitions.insert(0, mem::take(&mut call.own));
+    }
+}
+
+fn push_todo(items: &mut Vec<Todo>, task: &Mention, status: Status) {
+    items.push(Todo { content: task.subject.clone(), fields: Fields::status(status), ..Todo::default() });
+}
+
+/// Makes the call leave `task` pending, wherever it speaks of that task.
+fn keep_pending(call: &mut Call, task: &Mention) {
+    let subject = fold(&task.subject);
+    if let Some(items) = &mut call.todos {
+        match items.iter_mut().find(|item| fold(&item.content) == subject) {
+            Some(item) => item.fields.status = Some(Status::Pending),
+            None => push_todo(items, task, Status::Pending),
+        }
+        return;
+    }
+
+    call.start.retain(|&id| id != task.id);
+    for phase in call.phases.iter_mut().filter(|_| task.is_new) {
+        for (_, details) in
+            phase.tasks.iter().zip(&mut phase.details).filter(|(name, _)| **name == task.subject)
+        {
+            details.fields.status = None;
+        }
+    }
+    let is_for_task =
+        |edit: &&mut Edit| edit.id.map_or_else(|| fold(&edit.task) == subject, |id| id == task.id);
+    match call.transitions.iter_mut().find(is_for_task) {
+        Some(edit) => edit.fields.status = Some(Status::Pending),
+        None if task.is_new => {}
+        None => call.transitions.push(Edit::of(task.id, Fields::status(Status::Pending))),
+    }
+}

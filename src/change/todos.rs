@@ -1,0 +1,206 @@
+//! The whole list sent again as `todos`: which of its items the plan already has, and the order that they take.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::edits::Edits;
+use super::find::{expect_name, mentions};
+use super::links::{Names, by_label};
+use crate::call::{Call, Todo};
+use crate::plan::{Draft, PhaseId, Place, Status, Task, TaskId, in_order_already};
+use crate::refusal::Refusal;
+use crate::text::{Line, fold};
+
+pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<(), Refusal> {
+    let matches = match_items(items, call.merge, draft)?;
+    let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
+    let left_out: Vec<&Task> = draft.open_tasks().filter(|task| !matched.contains(&task.id)).collect();
+    let is_whole_list = left_out.is_empty();
+    if !is_whole_list && !call.merge {
+        return Err(Refusal::LeftOut(mentions(draft, left_out)));
+    }
+
+    let ids = add_missing(items, &matches, draft)?;
+    // Part of a list says nothing of the order of the whole.
+    if is_whole_list {
+        take_order(&ids, draft);
+    }
+    let labels = store_labels(items, &ids, draft);
+    let mut edits = Edits::new(call);
+    for (item, &id) in items.iter().zip(&ids) {
+        edits.push_for_id(id, &item.fields, draft)?;
+    }
+    edits.apply(&Names::OfList(labels), draft)
+}
+
+fn is_open(item: &Todo) -> bool {
+    item.fields.status.is_none_or(Status::is_open)
+}
+
+/// For each item, the task that it is. `None` for a new one.
+fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Option<TaskId>>, Refusal> {
+    let labels = stored_labels(draft);
+    let mut matches = vec![None; items.len()];
+    let mut taken: BTreeSet<TaskId> = BTreeSet::new();
+    let mut by_subject: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (at, item) in items.iter().enumerate() {
+        let labelled = labels.get(&item.id).map(|&id| &draft[id]);
+        match labelled {
+            _ if item.content.is_empty() => matches[at] = Some(by_label(&item.id, &labels, draft)?),
+            Some(task) if task.subject == item.content && !taken.contains(&task.id) => {
+                matches[at] = Some(task.id)
+            }
+            _ => by_subject.entry(fold(&item.content)).or_default().push(at),
+        }
+        taken.extend(matches[at]);
+    }
+
+    let mut namesakes: HashMap<String, Vec<&Task>> = HashMap::new();
+    if !by_subject.is_empty() {
+        for task in draft.list_tasks().into_iter().filter(|task| !taken.contains(&task.id)) {
+            namesakes.entry(fold(&task.subject)).or_default().push(task);
+        }
+    }
+    for (subject, positions) in by_subject {
+        pair_up(&positions, namesakes.remove(&subject).unwrap_or_default(), items, &mut matches);
+    }
+
+    match_closed_items_to_earlier_lists(items, &mut matches, draft);
+    let brings_new_work = items.iter().zip(&matches).any(|(item, task)| task.is_none() && is_open(item));
+    for (item, task) in items.iter().zip(&mut matches) {
+        if draft.progress().open() == 0 && brings_new_work && is_open(item) && !item.content.is_empty() {
+            *task = None;
+        }
+        // In part of a list, a known label with other words may be a new task or a new subject.
+        if let Some(&id) = labels.get(&item.id)
+            && is_partial
+            && task.is_none()
+            && draft[id].status.is_open()
+        {
+            expect_name(draft, &draft[id], &item.content)?;
+        }
+    }
+    Ok(matches)
+}
+
+/// Pairs the items at `positions` with `tasks`, all of one folded subject: exact matches first, and then in order.
+fn pair_up(positions: &[usize], mut tasks: Vec<&Task>, items: &[Todo], matches: &mut [Option<TaskId>]) {
+    // Where the plan has more namesakes than were sent, the open ones are meant.
+    if tasks.len() > positions.len() {
+        let is_sent = |task: &Task| positions.len() > 1 || items[positions[0]].content == task.subject;
+        let mut ranked = tasks.clone();
+        ranked.sort_by_key(|task| (!task.status.is_open(), !is_sent(task)));
+        let meant: BTreeSet<TaskId> = ranked.iter().take(positions.len()).map(|task| task.id).collect();
+        tasks.retain(|task| meant.contains(&task.id));
+    }
+    let mut exact: HashMap<&Line, Vec<TaskId>> = HashMap::new();
+    for task in tasks.iter().rev() {
+        exact.entry(&task.subject).or_default().push(task.id);
+    }
+    for &at in positions {
+        matches[at] = exact.get_mut(&items[at].content).and_then(Vec::pop);
+    }
+    let mut rest: Vec<TaskId> = exact.into_values().flatten().collect();
+    rest.sort_by_key(|&id| std::cmp::Reverse(id));
+    for &at in positions {
+        if matches[at].is_none() {
+            matches[at] = rest.pop();
+        }
+    }
+}
+
+/// Models keep finished items in their list after the tool has begun a new one.
+fn match_closed_items_to_earlier_lists(items: &[Todo], matches: &mut [Option<TaskId>], draft: &Draft) {
+    let mut earlier: Option<HashMap<String, Vec<TaskId>>> = None;
+    for (item, task) in items.iter().zip(matches) {
+        if task.is_none() && !is_open(item) {
+            let earlier = earlier.get_or_insert_with(|| earlier_tasks(draft));
+            *task = earlier.get_mut(&fold(&item.content)).and_then(Vec::pop);
+        }
+    }
+}
+
+/// The tasks of earlier lists, by folded subject.
+fn earlier_tasks(draft: &Draft) -> HashMap<String, Vec<TaskId>> {
+    let mut tasks: HashMap<String, Vec<TaskId>> = HashMap::new();
+    for task in draft.live_tasks().filter(|task| task.list != draft.list().number) {
+        tasks.entry(fold(&task.subject)).or_default().push(task.id);
+    }
+    tasks
+}
+
+fn stored_labels(draft: &Draft) -> HashMap<Line, TaskId> {
+    let labelled = draft.list_tasks().into_iter().filter(|task| !task.label.is_empty());
+    labelled.map(|task| (task.label.clone(), task.id)).collect()
+}
+
+/// Every item's task. A new one joins the phase of the item before it.
+fn add_missing(
+    items: &[Todo],
+    matches: &[Option<TaskId>],
+    draft: &mut Draft,
+) -> Result<Vec<TaskId>, Refusal> {
+    let in_open_list = |id: TaskId, draft: &Draft| draft.is_in_open_list(&draft[id]);
+    let first_known = matches.iter().flatten().find(|&&id| in_open_list(id, draft));
+    let mut phase = first_known.map(|&id| draft[id].phase).or(draft.current_phase());
+    let mut ids = Vec::with_capacity(items.len());
+    for (item, &task) in items.iter().zip(matches) {
+        let id = match (task, phase) {
+            (Some(id), _) => id,
+            (None, Some(phase)) => draft.add(phase, item.content.clone())?,
+            (None, None) => {
+                let unnamed = draft.ensure_phase(&Line::default())?;
+                draft.add(unnamed, item.content.clone())?
+            }
+        };
+        if task.is_none() || in_open_list(id, draft) {
+            phase = Some(draft[id].phase);
+        }
+        ids.push(id);
+    }
+    Ok(ids)
+}
+
+/// Gives the current list's tasks the order of `ids` within each phase, in as few moves as can be.
+fn take_order(ids: &[TaskId], draft: &mut Draft) {
+    let mut by_phase: BTreeMap<PhaseId, Vec<TaskId>> = BTreeMap::new();
+    for &id in ids.iter().filter(|&&id| draft[id].list == draft.list().number) {
+        by_phase.entry(draft[id].phase).or_default().push(id);
+    }
+    for ids in by_phase.into_values() {
+        // Among equally short ways, new tasks move rather than old ones.
+        let old: Vec<TaskId> = ids.iter().copied().filter(|&id| !draft.is_new(id)).collect();
+        let positions: Vec<_> = old.iter().map(|&id| draft.position(id)).collect();
+        let staying = old.iter().zip(in_order_already(&positions)).filter(|(_, stays)| *stays);
+        let staying: Vec<TaskId> = staying.map(|(&id, _)| id).collect();
+        let Some(&first) = staying.first() else { continue };
+
+        let mut staying = staying.into_iter().peekable();
+        let mut place: Place = draft.place_of(first);
+        for id in ids {
+            if staying.next_if_eq(&id).is_none() {
+                draft.move_to(id, place);
+            }
+            place = draft.place_after(id);
+        }
+    }
+}
+
+/// Stores the items' labels, each on one task of the current list, and returns all that the list now has.
+fn store_labels(items: &[Todo], ids: &[TaskId], draft: &mut Draft) -> HashMap<Line, TaskId> {
+    let mut labels = stored_labels(draft);
+    for (item, &id) in items.iter().zip(ids) {
+        if item.id.is_empty() || item.content.is_empty() {
+            continue;
+        }
+        if let Some(other) = labels.insert(item.id.clone(), id)
+            && other != id
+            && draft[other].label == item.id
+        {
+            draft.edit(other, |task| task.label = Line::default());
+        }
+        if draft[id].label != item.id {
+            draft.edit(id, |task| task.label = item.id.clone());
+        }
+    }
+    labels
+}

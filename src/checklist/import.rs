@@ -1,0 +1,185 @@
+//! Merges a checklist into the plan. A file that was imported before brings only its news.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::matching::{Matches, match_file};
+use super::{Checklist, Item, Problem};
+use crate::plan::{Author, Draft, IdSet, Place, Plan, Source, Status, Task, TaskId};
+use crate::refusal::Refusal;
+use crate::text::{Line, Text};
+
+/// A checklist that is sound in itself, and the name of its file.
+pub struct Imported {
+    pub checklist: Checklist,
+    pub file: Line,
+    /// For each item, the positions of the items that it is blocked by.
+    blockers: Vec<Vec<usize>>,
+}
+
+/// A command that the file would give a task.
+#[derive(Debug, PartialEq)]
+pub struct NewCheck {
+    pub subject: Line,
+    pub command: Text,
+}
+
+#[derive(Default)]
+pub struct ImportReport {
+    /// Each item's task.
+    pub tasks: Vec<TaskId>,
+    /// The items whose tasks were finished, reopened or deleted here, and stay so.
+    pub passed_over: usize,
+}
+
+impl Imported {
+    pub fn new(checklist: Checklist, file: Line) -> Result<Self, Problem> {
+        let mut positions: BTreeMap<TaskId, usize> = BTreeMap::new();
+        for (at, item) in checklist.items.iter().enumerate() {
+            let Some(id) = item.tag.id else { continue };
+            if positions.insert(id, at).is_some() {
+                return Err(Problem::at(item.line, format!("An earlier item has the id {} too.", id.get())));
+            }
+        }
+        let mut blockers = Vec::new();
+        for item in &checklist.items {
+            let unknown =
+                |id: &TaskId| format!("No item has the id {} that this one is blocked by.", id.get());
+            let position = |id| positions.get(id).copied().ok_or_else(|| Problem::at(item.line, unknown(id)));
+            blockers.push(item.tag.blocked_by.iter().map(position).collect::<Result<_, _>>()?);
+        }
+        Ok(Self { checklist, file, blockers })
+    }
+
+    /// The checks that the person would be agreeing to.
+    pub fn new_checks(&self, plan: &Plan) -> Vec<NewCheck> {
+        if self.checklist.items.iter().all(|item| item.tag.check.is_empty()) {
+            return Vec::new();
+        }
+        let mut checks = Vec::new();
+        for (item, task) in self.checklist.items.iter().zip(match_file(&self.checklist, &self.file, plan)) {
+            if self.brings_check(item, task.map(|id| &plan[id])) {
+                checks.push(NewCheck { subject: item.subject.clone(), command: item.tag.check.clone() });
+            }
+        }
+        checks
+    }
+
+    /// A check that was changed here is replaced only by one that has changed in the file.
+    fn brings_check(&self, item: &Item, task: Option<&Task>) -> bool {
+        let Some(task) = task else { return !item.tag.check.is_empty() };
+        let is_news =
+            || task.source_in(&self.file).is_none_or(|seen| seen.comment != item.source(&self.file).comment);
+        !item.tag.check.is_empty()
+            && task.is_live()
+            && item.tag.check != task.check
+            && (!task.has_check() || is_news())
+    }
+
+    /// Only the `agreed` commands become checks.
+    pub fn apply(
+        &self,
+        agreed: &HashSet<&Text>,
+        draft: &mut Draft,
+        report: &mut ImportReport,
+    ) -> Result<(), Refusal> {
+        let matches = match_file(&self.checklist, &self.file, draft);
+        self.add_missing(&matches, draft, &mut report.tasks)?;
+        for (at, item) in self.checklist.items.iter().enumerate() {
+            let mut task = draft[report.tasks[at]].clone();
+            let now = item.source(&self.file);
+            let seen = task.source_in(&self.file).cloned();
+            if agreed.contains(&item.tag.check) && self.brings_check(item, Some(&task)) {
+                task.set_check(item.tag.check.clone(), Author::Person);
+            }
+            if task.is_live() {
+                take_status(&mut task, &now, seen.as_ref());
+                let blockers = self.blockers[at].iter().map(|&blocker| report.tasks[blocker]);
+                let blockers: IdSet = blockers.filter(|&id| draft[id].is_live()).collect();
+                take_details(&mut task, item, &blockers, &now, seen.as_ref());
+            }
+            if let Err(limit) = task.metadata.check_limits() {
+                return Err(Refusal::MetadataTooLarge { task: draft.mention(&task), limit });
+            }
+            if task.status != item.status && !(task.status.is_open() && item.status.is_open()) {
+                report.passed_over += 1;
+            }
+            task.set_source(now);
+            // When a task that arrives finished was worked on is not known.
+            if matches[at].is_none() { draft.put(task) } else { draft.update(task) }
+        }
+        Ok(())
+    }
+
+    /// A new item goes after the item before it, or else before the next one that the plan has.
+    fn add_missing(
+        &self,
+        matches: &Matches,
+        draft: &mut Draft,
+        tasks: &mut Vec<TaskId>,
+    ) -> Result<(), Refusal> {
+        let items = &self.checklist.items;
+        for (index, section) in self.checklist.sections.iter().enumerate() {
+            let first = tasks.len();
+            let count = items[first..].iter().take_while(|item| item.section == index).count();
+            let known = &matches[first..first + count];
+            let first_known = known.iter().flatten().copied().find(|&id| draft[id].is_live());
+            let mut place: Option<Place> = first_known.map(|id| draft.place_of(id));
+            if count == 0 && section.is_declared {
+                draft.ensure_phase(&section.name)?;
+            }
+            for (item, &task) in items[first..].iter().zip(known) {
+                let id = match (task, place) {
+                    (Some(id), _) => id,
+                    (None, Some(place)) => {
+                        let id = draft.add(place.phase, item.subject.clone())?;
+                        draft.move_to(id, place);
+                        id
+                    }
+                    (None, None) => {
+                        let phase = draft.ensure_phase(&section.name)?;
+                        draft.add(phase, item.subject.clone())?
+                    }
+                };
+                if place.is_some() && draft[id].is_live() {
+                    place = Some(draft.place_after(id));
+                }
+                tasks.push(id);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A mark that is new in the file is taken, but a task that is finished here stays so.
+fn take_status(task: &mut Task, now: &Source, seen: Option<&Source>) {
+    let is_news = now.status != seen.map_or(Status::Pending, |seen| seen.status);
+    if is_news && task.status.is_open() && now.status != Status::Pending {
+        task.set_status(now.status);
+    }
+}
+
+/// What has changed in the file replaces what is here. A task that meets the file for the first time only gains.
+fn take_details(task: &mut Task, item: &Item, blockers: &IdSet, now: &Source, seen: Option<&Source>) {
+    let has_new_description = match seen {
+        Some(seen) => seen.description != now.description,
+        None => task.description.is_empty(),
+    };
+    if has_new_description {
+        task.description = item.description.clone();
+    }
+    if now.comment == seen.map_or(0, |seen| seen.comment) {
+        return;
+    }
+    let tag = &item.tag;
+    task.blocked_by = task.blocked_by.with(blockers);
+    task.metadata = task.metadata.merged(&tag.metadata);
+    if !tag.note.is_empty() && (seen.is_some() || task.note.is_empty()) {
+        task.note = tag.note.clone();
+    }
+    if task.owner.is_empty() {
+        task.owner = tag.owner.clone();
+    }
+    if task.active_form.is_empty() && task.status == item.status {
+        task.active_form = tag.active_form.clone();
+    }
+}

@@ -1,0 +1,108 @@
+//! The first line of an item: its marks, which give the status, and its text.
+
+use std::ops::Range;
+
+use super::Dialect;
+use super::inline::plain_text;
+use crate::marks::{Checkbox, read_checkbox};
+use crate::plan::{Status, TaskId};
+
+pub const TICK: char = '✅';
+pub const STRIKE: &str = "~~";
+
+/// Where an item's marks are in the file.
+#[derive(Debug, Default)]
+pub struct Marks {
+    pub checkbox: Option<Checkbox>,
+    /// A `✅` before or after the text, with the space between.
+    pub tick: Option<Range<usize>>,
+    /// Where the opening `~~` and the closing one start.
+    pub strike: Option<[usize; 2]>,
+    /// The text, with any strike.
+    pub text: Range<usize>,
+}
+
+pub struct Title {
+    pub marks: Marks,
+    pub status: Status,
+    pub id: Option<TaskId>,
+    pub text: String,
+}
+
+/// Reads `source[span]`, which may run over several lines.
+pub fn read_title(source: &str, span: Range<usize>, dialect: Dialect) -> Title {
+    let mut marks = Marks { text: span, ..Marks::default() };
+    if let Some(mut checkbox) = read_checkbox(&source[marks.text.clone()]) {
+        checkbox.mark = checkbox.mark.start + marks.text.start..checkbox.mark.end + marks.text.start;
+        marks.text.start += checkbox.end;
+        marks.checkbox = Some(checkbox);
+    }
+    trim(source, &mut marks.text);
+    let id = if dialect == Dialect::Editor { take_id(source, &mut marks.text) } else { None };
+    marks.tick = take_tick(source, &mut marks.text);
+
+    let mut markdown = source[marks.text.clone()].to_owned();
+    if let Some(close) = strike_end(&markdown) {
+        marks.strike = Some([marks.text.start, marks.text.start + close]);
+        markdown = [&markdown[STRIKE.len()..close], &markdown[close + STRIKE.len()..]].concat();
+    }
+    let lines: Vec<&str> =
+        markdown.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    Title { status: marks.status(dialect), marks, id, text: plain_text(&lines.join(" ")).into_owned() }
+}
+
+impl Marks {
+    fn status(&self, dialect: Dialect) -> Status {
+        let boxed = match self.checkbox.as_ref() {
+            Some(Checkbox { status: Status::Cancelled, is_drawn: false, .. }) if dialect == Dialect::Kiro => {
+                Status::InProgress
+            }
+            Some(checkbox) => checkbox.status,
+            None => Status::Pending,
+        };
+        match (&self.tick, &self.strike) {
+            _ if !boxed.is_open() => boxed,
+            (Some(_), _) => Status::Completed,
+            (None, Some(_)) => Status::Cancelled,
+            (None, None) => boxed,
+        }
+    }
+}
+
+fn trim(source: &str, span: &mut Range<usize>) {
+    span.start = span.end - source[span.clone()].trim_start().len();
+    span.end = span.start + source[span.clone()].trim_end().len();
+}
+
+fn take_id(source: &str, span: &mut Range<usize>) -> Option<TaskId> {
+    let word = source[span.clone()].split_whitespace().next().filter(|word| word.starts_with('#'))?;
+    let id = TaskId::parse(word)?;
+    span.start += word.len();
+    trim(source, span);
+    Some(id)
+}
+
+fn take_tick(source: &str, span: &mut Range<usize>) -> Option<Range<usize>> {
+    let (whole, text) = (span.clone(), &source[span.clone()]);
+    if let Some(rest) = text.strip_prefix(TICK) {
+        span.start = span.end - rest.trim_start_matches('\u{fe0f}').len();
+        trim(source, span);
+        return Some(whole.start..span.start);
+    }
+    // Obsidian writes the date after it.
+    let (before, after) = text.rsplit_once(TICK)?;
+    if !after.chars().all(|c| c.is_ascii_digit() || "- \u{fe0f}".contains(c)) {
+        return None;
+    }
+    span.end = span.start + before.trim_end().len();
+    Some(span.end..whole.end)
+}
+
+/// Where the closing `~~` is, if the whole text is struck but for a remark. In `~~old~~ new`, the task goes on.
+fn strike_end(text: &str) -> Option<usize> {
+    let mut closings = text.strip_prefix(STRIKE)?.rmatch_indices(STRIKE).map(|(at, _)| at + STRIKE.len());
+    let close = closings.next()?;
+    let remark = text[close + STRIKE.len()..].trim_start();
+    let is_whole = remark.is_empty() || remark.starts_with(['(', '-', '–', '—', ':', '_', '*', '.']);
+    (is_whole && close > STRIKE.len()).then_some(close)
+}

@@ -1,0 +1,191 @@
+//! Brings a checklist that exists up to date. Marks are set and tasks are added, and every other byte stays.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::additions::additions;
+use super::export::Export;
+use super::matching::match_file;
+use super::title::{Marks, STRIKE, TICK};
+use super::write::box_mark;
+use super::{Checklist, Dialect, Item, Problem, read};
+use crate::marks::drawn_mark;
+use crate::plan::{Plan, Source, Status, Task, TaskId};
+use crate::text::Line;
+
+pub struct Update {
+    pub export: Export,
+    /// A list with no box is one only if the plan has some of its items.
+    pub is_checklist: bool,
+    /// How many of the file's tasks the plan lacks.
+    pub unknown: usize,
+    pub marks_set: usize,
+    pub added: usize,
+    pub differences: Vec<(TaskId, Difference)>,
+}
+
+/// A way in which an item differs from its task and is left so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difference {
+    MarkedInFile(Status),
+    DeletedHere,
+    Renamed,
+}
+
+/// Text that takes the place of a range, and the tasks that it adds.
+pub(super) struct Splice {
+    pub range: Range<usize>,
+    pub text: String,
+    pub tasks: Vec<TaskId>,
+}
+
+impl Splice {
+    fn new(range: Range<usize>, text: &str) -> Self {
+        Self { range, text: text.into(), tasks: Vec::new() }
+    }
+}
+
+/// An item of the updated file.
+struct Expected {
+    /// Where it stands, or is added, in the old text.
+    offset: usize,
+    task: Option<TaskId>,
+    is_added: bool,
+}
+
+pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Result<Update, Problem> {
+    let matches = match_file(checklist, file, plan);
+    let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
+    let mut missing = plan.list_tasks();
+    missing.retain(|task| {
+        !matched.contains(&task.id) && (task.sources.is_empty() || task.source_in(file).is_some())
+    });
+
+    let mut splices = additions(text, checklist, &matches, &missing, plan);
+    let mut expected = Vec::new();
+    for splice in &splices {
+        let added = |&id| Expected { offset: splice.range.start, task: Some(id), is_added: true };
+        expected.extend(splice.tasks.iter().map(added));
+    }
+    let (mut marks_set, mut differences) = (0, Vec::new());
+    for (item, &id) in checklist.items.iter().zip(&matches) {
+        expected.push(Expected { offset: item.bullet.end, task: id, is_added: false });
+        let Some(task) = id.map(|id| &plan[id]) else { continue };
+        match new_status(item, task, file) {
+            Ok(Some(status)) => {
+                marks_set += 1;
+                splices.extend(set_marks(&item.marks, status, checklist.dialect));
+            }
+            Ok(None) if task.is_live() && task.subject != item.subject && task.subject != item.text => {
+                differences.push((task.id, Difference::Renamed));
+            }
+            Ok(None) => {}
+            Err(difference) => differences.push((task.id, difference)),
+        }
+    }
+
+    expected.sort_by_key(|item| (item.offset, !item.is_added));
+    let text = spliced(text, splices);
+    let sources = read_back(&text, checklist.dialect, &expected, file, plan)?;
+    Ok(Update {
+        export: Export { text, sources },
+        is_checklist: checklist.has_boxes || !matched.is_empty(),
+        unknown: matches.len() - matched.len(),
+        marks_set,
+        added: missing.len(),
+        differences,
+    })
+}
+
+/// The status to mark the item with, or why it is left although it differs.
+fn new_status(item: &Item, task: &Task, file: &Line) -> Result<Option<Status>, Difference> {
+    let has_brackets = item.marks.checkbox.as_ref().is_some_and(|checkbox| !checkbox.is_drawn);
+    let wanted = if task.status.is_open() && !has_brackets { Status::Pending } else { task.status };
+    let seen = task.source_in(file).map_or(Status::Pending, |source| source.status);
+    if wanted == item.status {
+        return Ok(None);
+    }
+    if !task.is_live() {
+        return if item.status.is_open() { Err(Difference::DeletedHere) } else { Ok(None) };
+    }
+    let may_be_set = match (item.status.is_open(), wanted) {
+        (_, Status::Completed) | (true, Status::Cancelled) => true,
+        // A mark that has changed in the file since it was last seen is someone's news.
+        (true, _) => item.status == seen || wanted != seen,
+        (false, _) => item.status == seen && wanted.is_open(),
+    };
+    if may_be_set { Ok(Some(wanted)) } else { Err(Difference::MarkedInFile(item.status)) }
+}
+
+fn set_marks(marks: &Marks, status: Status, dialect: Dialect) -> Vec<Splice> {
+    let mut splices = Vec::new();
+    let at = |offset: usize| offset..offset;
+    let mut needs_strike = status == Status::Cancelled;
+    match &marks.checkbox {
+        Some(checkbox) if checkbox.is_drawn => {
+            splices.push(Splice::new(checkbox.mark.clone(), drawn_mark(status)));
+            needs_strike = false;
+        }
+        Some(checkbox) => {
+            splices.push(Splice::new(checkbox.mark.clone(), box_mark(status, dialect)));
+            needs_strike &= dialect == Dialect::Kiro;
+        }
+        // One box would turn the list's other items into prose.
+        None if status == Status::Completed => {
+            splices.push(Splice::new(at(marks.text.start), &format!("{TICK} ")))
+        }
+        None => {}
+    }
+    if needs_strike {
+        splices.extend([marks.text.start, marks.text.end].map(|offset| Splice::new(at(offset), STRIKE)));
+    }
+    if status.is_open() {
+        splices.extend(marks.tick.iter().map(|tick| Splice::new(tick.clone(), "")));
+        splices
+            .extend(marks.strike.iter().flatten().map(|&start| Splice::new(start..start + STRIKE.len(), "")));
+    }
+    splices
+}
+
+fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|splice| (splice.range.start, !splice.tasks.is_empty()));
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for splice in splices {
+        result.extend([&text[copied..splice.range.start], &splice.text]);
+        copied = splice.range.end;
+    }
+    result + &text[copied..]
+}
+
+/// What each task is to remember of the new text. News that the file holds stays news for the next import.
+fn read_back(
+    text: &str,
+    dialect: Dialect,
+    expected: &[Expected],
+    file: &Line,
+    plan: &Plan,
+) -> Result<Vec<(TaskId, Source)>, Problem> {
+    let checklist = read(text, dialect)?;
+    if checklist.items.len() != expected.len() {
+        let reason = "Tasks added to it would not read back. Check it for a code fence or a comment that is left open.";
+        return Err(Problem { line: None, reason: reason.into() });
+    }
+    let mut sources = Vec::new();
+    for (item, expected) in checklist.items.iter().zip(expected) {
+        let Some(task) = expected.task.map(|id| &plan[id]) else { continue };
+        let mut source = item.source(file);
+        if !expected.is_added {
+            let seen = task.source_in(file).cloned().unwrap_or_default();
+            (source.description, source.comment) = (seen.description, seen.comment);
+            if seen.text.is_empty() && !task.description.is_empty() {
+                source.description = item.source(file).description;
+            }
+            if new_status(item, task, file).is_err() {
+                source.status = seen.status;
+            }
+        }
+        sources.push((task.id, source));
+    }
+    Ok(sources)
+}

@@ -1,0 +1,80 @@
+//! A text file, read in one call and written back in the encoding that it had.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
+use super::real_path;
+use crate::limits::{MAX_INPUT_BYTES, OverLimit};
+
+pub struct TextFile {
+    pub text: String,
+    pub encoding: Encoding,
+}
+
+/// How a file's text becomes its bytes. The default is UTF-8 with no byte order mark.
+#[derive(Clone)]
+pub struct Encoding {
+    scheme: &'static encoding_rs::Encoding,
+    byte_order_mark: Vec<u8>,
+}
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self { scheme: UTF_8, byte_order_mark: Vec::new() }
+    }
+}
+
+impl Encoding {
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let mut bytes = self.byte_order_mark.clone();
+        // encoding_rs decodes UTF-16 but does not encode it.
+        if self.scheme == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.scheme == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend(text.bytes());
+        }
+        bytes
+    }
+}
+
+/// Reads a file in UTF-8, or in UTF-16 with its byte order mark.
+pub fn read_text(path: &Path) -> io::Result<TextFile> {
+    let metadata = fs::metadata(path)?;
+    // A pipe or a device would block Pi, or never end.
+    if !metadata.is_file() {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "it is not a regular file"));
+    }
+    if metadata.len() > MAX_INPUT_BYTES as u64 {
+        return Err(io::Error::new(ErrorKind::InvalidData, format!("it {}", OverLimit::Bytes)));
+    }
+    let bytes = fs::read(path)?;
+    let (text, scheme, malformed) = UTF_8.decode(&bytes);
+    if let Some(at) = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+        let line = text[..at].matches('\n').count() + 1;
+        let reason = format!("line {line} is not UTF-8 text; save the file as UTF-8");
+        return Err(io::Error::new(ErrorKind::InvalidData, reason));
+    }
+
+    let mut encoding = Encoding { scheme, byte_order_mark: Vec::new() };
+    let mark_length = bytes.len() - encoding.encode(&text).len();
+    encoding.byte_order_mark = bytes[..mark_length].to_vec();
+    Ok(TextFile { text: text.into_owned(), encoding })
+}
+
+/// Writes all of `bytes` or leaves the old file whole. The file keeps its mode, and a link to it stays a link.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = real_path(path);
+    // Renaming over a file takes no notice of its own permissions.
+    if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    let mut file = AtomicWriteFile::open(&target)?;
+    file.write_all(bytes)?;
+    file.commit()
+}

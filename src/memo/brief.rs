@@ -1,0 +1,174 @@
+//! The brief: the plan, for a model that has lost sight of it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::named;
+use super::tokens::{Allowance, estimate, quote};
+use crate::plan::{Author, PhaseId, Plan, Standing, Status, Task, TaskId};
+use crate::summary::{holding_ids, id_runs};
+use crate::text::Line;
+
+/// The limit of 1,500 tokens, less the preamble and the lines that count what is left out.
+const BRIEF_TOKENS: usize = 1_330;
+/// What the brief keeps however long the rest of its memo is.
+const LEAST_TOKENS: usize = 400;
+const CORRECTION_TOKENS: usize = 300;
+const LATEST_NOTES: usize = 5;
+
+/// The brief, in the room that the other `parts` of its memo leave. `None` if the model needs to know nothing.
+pub fn brief(plan: &Plan, parts: &[String]) -> Option<String> {
+    let corrections = corrections(plan);
+    let tally = plan.progress();
+    let closed_by_others = plan.listed(Standing::Completed, None).any(|task| task.closed_by != Author::Model);
+    if tally.open() == 0 && corrections.is_empty() && !closed_by_others {
+        return None;
+    }
+    let taken: usize = parts.iter().map(|part| estimate(part)).sum();
+    let mut allowance = Allowance(BRIEF_TOKENS.saturating_sub(taken).max(LEAST_TOKENS));
+    let details = next_task_details(plan, allowance.0 / 4);
+    for line in corrections.iter().chain(&details) {
+        allowance.spend(line);
+    }
+    // What is done keeps a share, however much is open.
+    let done_share = (tally.done() * 70).min(allowance.0 / 4);
+    allowance.0 -= done_share;
+
+    let mut lines = vec![match (tally.open(), tally.total()) {
+        (0, 0) => "Your plan has no open task.".to_owned(),
+        (0, total) => format!("Your plan, {total}/{total} done. No task is open."),
+        (_, total) => format!("Your plan, {}/{total} done. Open tasks, pending unless marked:", tally.done()),
+    }];
+    lines.extend(open_tasks(plan, &mut allowance));
+    lines.extend(details);
+    allowance.0 += done_share;
+    lines.extend(done_tasks(plan, &mut allowance));
+    lines.extend(corrections);
+    Some(lines.join("\n"))
+}
+
+/// The work that was taken out of the model's hands. A summary may go on saying that it is to be done.
+pub fn corrections(plan: &Plan) -> Vec<String> {
+    let mut allowance = Allowance(CORRECTION_TOKENS);
+    let mut lines = Vec::new();
+    let mut withdrawn = plan.withdrawn_tasks();
+    withdrawn.sort_by_key(|task| Reverse(task.finished_at));
+    if !withdrawn.is_empty() {
+        let mut names =
+            Allowance(CORRECTION_TOKENS * 2 / 3).pay_for(withdrawn.iter().map(|task| named(task)));
+        let mut rest: Vec<TaskId> = withdrawn[names.len()..].iter().map(|task| task.id).collect();
+        rest.sort_unstable();
+        match id_runs(&rest) {
+            ids if ids.is_empty() => {}
+            ids if estimate(&ids) <= CORRECTION_TOKENS / 4 => names.push(ids),
+            _ => names.push(format!("and {} more, which todo view lists", rest.len())),
+        }
+        lines.push(format!("Cancelled or deleted by the user, so not to be done: {}", names.join(", ")));
+        allowance.spend(&lines[0]);
+    }
+
+    let history = plan.history();
+    let is_gone = |subject: &&Line| plan.named(subject, None).is_empty();
+    for (lead, subjects) in [
+        ("Cancelled or deleted by the user in an earlier plan", &history.withdrawn),
+        ("Dropped when the user cleared or replaced an earlier plan", &history.cleared),
+    ] {
+        let names = allowance.pay_for(subjects.iter().filter(is_gone).map(|subject| quote(subject, 40)));
+        if !names.is_empty() {
+            lines.push(format!("{lead}, so not to be done: {}", names.join(", ")));
+        }
+    }
+    lines
+}
+
+fn next_task_details(plan: &Plan, tokens: usize) -> Vec<String> {
+    let Some(task) = plan.next_task() else { return Vec::new() };
+    let mut lines = Vec::new();
+    if !task.description.is_empty() {
+        lines.push(format!("Description of {}: {}", task.id, quote(&task.description, tokens)));
+    }
+    if task.has_check() {
+        lines.push(format!("Check of {}: {}", task.id, quote(&task.check, tokens / 3)));
+    }
+    lines
+}
+
+/// The most pressing tasks that fit, in plan order.
+fn open_tasks(plan: &Plan, allowance: &mut Allowance) -> Vec<String> {
+    let open = plan.progress().open();
+    // Many tasks in few words serve better than a few in full.
+    let subject_tokens = (allowance.0 / open.max(1)).saturating_sub(10).clamp(14, 90);
+    let mut chosen: Vec<&Task> = Vec::new();
+    let mut phases = BTreeSet::new();
+    for task in plan.open_tasks() {
+        let mut text = open_line(plan, task, subject_tokens);
+        if !phases.contains(&task.phase) {
+            text.extend(heading(plan, task.phase));
+        }
+        if allowance.pay_for([text].into_iter()).is_empty() {
+            break;
+        }
+        phases.insert(task.phase);
+        chosen.push(task);
+    }
+
+    chosen.sort_by_key(|task| plan.position(task.id));
+    let mut lines = Vec::new();
+    for run in chosen.chunk_by(|a, b| a.phase == b.phase) {
+        lines.extend(heading(plan, run[0].phase));
+        lines.extend(run.iter().map(|task| open_line(plan, task, subject_tokens)));
+    }
+    if chosen.len() < open {
+        lines.push(format!("{} more open; todo view lists them.", open - chosen.len()));
+    }
+    lines
+}
+
+fn heading(plan: &Plan, phase: PhaseId) -> Option<String> {
+    match &plan.phase(phase).name {
+        _ if plan.is_flat() => None,
+        name if name.is_empty() => Some("No phase:".into()),
+        name => Some(format!("Phase {}:", quote(name, 30))),
+    }
+}
+
+fn open_line(plan: &Plan, task: &Task, subject_tokens: usize) -> String {
+    let mut line = match task.status {
+        Status::Pending => format!("{} {}", task.id, quote(&task.subject, subject_tokens)),
+        status => format!("{} [{}] {}", task.id, status.name(), quote(&task.subject, 90)),
+    };
+    if let Some(remark) = task.remark() {
+        line += &format!(" ({})", quote(&remark, 40));
+    }
+    let blockers = holding_ids(plan, task, 5);
+    if !blockers.is_empty() {
+        line += &format!(" blocked by {blockers}");
+    }
+    if !task.description.is_empty() && plan.next_task().is_none_or(|next| next.id != task.id) {
+        line += " (has description)";
+    }
+    line
+}
+
+/// The tasks that were done last, and the latest notes.
+fn done_tasks(plan: &Plan, allowance: &mut Allowance) -> Vec<String> {
+    let mut done: Vec<&Task> = plan.listed(Standing::Completed, None).rev().collect();
+    done.sort_by_key(|task| Reverse(task.finished_at));
+    let with_notes = done.iter().filter(|task| !task.note.is_empty()).take(LATEST_NOTES);
+    let note_tokens = (allowance.0 / 4).min(80);
+    let note_line = |task: &&Task| format!("Note of {}: {}", task.id, quote(&task.note, note_tokens));
+    let mut notes = Allowance(allowance.0 * 2 / 3).pay_for(with_notes.map(note_line));
+    for note in &notes {
+        allowance.spend(note);
+    }
+
+    let mut names = allowance.pay_for(done.iter().map(|task| named(task)));
+    names.reverse();
+    notes.reverse();
+    let line = match (names.len(), done.len() - names.len()) {
+        (0, _) => return notes,
+        (_, 0) => format!("Done: {}", names.join(", ")),
+        (_, more) => format!("Done: {} and {more} more", names.join(", ")),
+    };
+    [line].into_iter().chain(notes).collect()
+}

@@ -1,0 +1,146 @@
+//! The graph of dependencies, and finding a cycle in it without walking a whole chain for each new edge.
+//!
+//! Each task has a level, at first its id. While every task is above its blockers there is no cycle, and nothing is
+//! walked. Otherwise a new edge is searched from both ends, which costs as much as its smaller side. Once searches have
+//! cost as much as the whole graph, the levels are worked out again.
+
+use std::collections::BTreeSet;
+
+use fnv::FnvHashMap;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::TaskId;
+use super::index::Step;
+
+/// `task` waits on `blocker`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Edge {
+    pub task: TaskId,
+    pub blocker: TaskId,
+}
+
+type Links = BTreeSet<(TaskId, TaskId)>;
+
+/// The edges of the live tasks.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Dependencies {
+    to_blockers: Links,
+    to_dependants: Links,
+    levels: FnvHashMap<TaskId, i64>,
+    /// The edges whose task is not above its blocker. Every cycle has one.
+    unsorted: BTreeSet<Edge>,
+    steps_since_sorting: usize,
+}
+
+impl Dependencies {
+    pub fn update(&mut self, edge: Edge, step: Step) {
+        step.mark(&mut self.to_blockers, (edge.task, edge.blocker));
+        step.mark(&mut self.to_dependants, (edge.blocker, edge.task));
+        if !self.is_sorted(edge) {
+            step.mark(&mut self.unsorted, edge);
+        }
+    }
+
+    pub fn dependants(&self, blocker: TaskId) -> impl Iterator<Item = TaskId> {
+        neighbours(&self.to_dependants, blocker)
+    }
+
+    /// A cycle through one of `edges`, in which each task waits on the next.
+    pub fn cycle_through(&mut self, edges: &[Edge]) -> Option<Vec<TaskId>> {
+        let mut levels_are_fresh = false;
+        for &edge in edges {
+            if self.unsorted.is_empty() {
+                return None;
+            }
+            if self.steps_since_sorting > self.to_blockers.len() {
+                self.sort();
+                levels_are_fresh = true;
+            }
+            if levels_are_fresh && self.is_sorted(edge) {
+                continue;
+            }
+            if let Some(cycle) = self.search(edge) {
+                return Some(cycle);
+            }
+        }
+        None
+    }
+
+    fn is_sorted(&self, edge: Edge) -> bool {
+        let level = |id: TaskId| self.levels.get(&id).copied().unwrap_or(id.get() as i64);
+        level(edge.task) > level(edge.blocker)
+    }
+
+    /// Gives the tasks of a cycle one level, and puts every other task above its blockers.
+    fn sort(&mut self) {
+        let mut graph: DiGraph<TaskId, ()> = DiGraph::new();
+        let mut nodes: FnvHashMap<TaskId, NodeIndex> = FnvHashMap::default();
+        for &(task, blocker) in &self.to_blockers {
+            let from = *nodes.entry(task).or_insert_with(|| graph.add_node(task));
+            let to = *nodes.entry(blocker).or_insert_with(|| graph.add_node(blocker));
+            graph.add_edge(from, to, ());
+        }
+        self.levels.clear();
+        for (component, level) in kosaraju_scc(&graph).into_iter().zip(i64::MIN..) {
+            self.levels.extend(component.into_iter().map(|node| (graph[node], level)));
+        }
+        let edges = self.to_blockers.iter().map(|&(task, blocker)| Edge { task, blocker });
+        self.unsorted = edges.filter(|&edge| !self.is_sorted(edge)).collect();
+        self.steps_since_sorting = 0;
+    }
+
+    fn search(&mut self, edge: Edge) -> Option<Vec<TaskId>> {
+        let mut down = Walk::from(edge.blocker);
+        let mut up = Walk::from(edge.task);
+        // Either walk can show that there is no cycle. Only the walk down gives its path.
+        while !down.has_reached(edge.task) {
+            let has_cycle = up.has_reached(edge.blocker);
+            if !has_cycle {
+                self.steps_since_sorting += up.advance(&self.to_dependants)?;
+            }
+            self.steps_since_sorting += down.advance(&self.to_blockers)?;
+        }
+        let mut cycle = down.path_back_from(edge.task);
+        cycle[1..].reverse();
+        Some(cycle)
+    }
+}
+
+fn neighbours(links: &Links, id: TaskId) -> impl Iterator<Item = TaskId> {
+    links.range((id, TaskId::MIN)..=(id, TaskId::MAX)).map(|&(_, neighbour)| neighbour)
+}
+
+/// A search from one task that can be advanced a task at a time.
+struct Walk {
+    came_from: FnvHashMap<TaskId, Option<TaskId>>,
+    unvisited: Vec<TaskId>,
+}
+
+impl Walk {
+    fn from(start: TaskId) -> Self {
+        Self { came_from: FnvHashMap::from_iter([(start, None)]), unvisited: vec![start] }
+    }
+
+    fn has_reached(&self, id: TaskId) -> bool {
+        self.came_from.contains_key(&id)
+    }
+
+    /// Visits one task, and returns how many edges that took. `None` when no task is left.
+    fn advance(&mut self, links: &Links) -> Option<usize> {
+        let id = self.unvisited.pop()?;
+        let mut steps = 0;
+        for next in neighbours(links, id) {
+            steps += 1;
+            if !self.has_reached(next) {
+                self.came_from.insert(next, Some(id));
+                self.unvisited.push(next);
+            }
+        }
+        Some(steps)
+    }
+
+    fn path_back_from(&self, end: TaskId) -> Vec<TaskId> {
+        std::iter::successors(Some(end), |id| self.came_from[id]).collect()
+    }
+}

@@ -1,0 +1,61 @@
+//! The way out of a refusal, which differs between the model and the person.
+
+use super::{PlaceProblem, Refusal};
+use crate::plan::Violation;
+use crate::text::quoted;
+
+impl Refusal {
+    pub(super) fn advice_for_model(&self) -> String {
+        let advice = match self {
+            Self::WithOffer { refusal, call } => {
+                return format!("{} This works: {call}", refusal.advice_for_model());
+            }
+            Self::WrongPhase { task, said } => {
+                let (id, phase) = (task.id.get(), quoted(said));
+                return format!(
+                    "Leave phase out. To move the task, send its id and phase alone, {{\"id\":{id},\"phase\":{phase}}}, \
+                     or use before or after."
+                );
+            }
+            Self::SetOrAdd(_) => {
+                r#"Repeat the call with action "add" to keep the plan, or "set" to replace it."#
+            }
+            Self::Ambiguous { .. } => "Use its id.",
+            Self::WrongName { .. } => "Give the id alone. Only update with an id renames.",
+            Self::BadPlace { problem: PlaceProblem::NotIn(_), .. } => {
+                "Leave phase out, or name a task in it."
+            }
+            Self::BadPlace { problem: PlaceProblem::TwoPlaces, .. } => "Give before or after, not both.",
+            Self::ForeignId { .. } => "Ids are assigned in order: leave id out.",
+            Self::Repeated(_) => "Give each task once, with all its changes.",
+            Self::Deleted(_) => "Create a new task instead.",
+            Self::Completed(_) => "If you mean to reopen it, use transition.",
+            Self::LeftOut(_) => {
+                "Send every open task, add merge: true to leave the others alone, or cancel them."
+            }
+            Self::CheckLocked(_) => "Make it pass, or set the task waiting with a note that says why.",
+            Self::CheckInParallel(_) => "Nothing was applied. Send this call alone.",
+            Self::CheckNotPassed { .. } => {
+                "Fix the cause and complete the task again, or set it waiting with a note that says why."
+            }
+            Self::Unseen(_) => "Nothing was applied. Send only what still fits.",
+            Self::Rule(Violation::TwoPhases { .. }) => {
+                "Complete that work or set it to pending in the same call."
+            }
+            Self::Rule(Violation::Duplicate { twin, .. }) if !twin.is_new => {
+                "Change that task by its id, or use another subject."
+            }
+            Self::Rule(Violation::Cycle(_)) => "Leave one link out, or use removeBlockedBy.",
+            _ => "",
+        };
+        advice.into()
+    }
+
+    pub(super) fn advice_for_person(&self) -> &'static str {
+        match self {
+            Self::Deleted(_) => "If you deleted it, /todos undo takes that back.",
+            Self::Rule(Violation::Duplicate { .. }) => "The tasks of a phase need different subjects.",
+            _ => "",
+        }
+    }
+}

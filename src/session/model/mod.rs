@@ -1,0 +1,53 @@
+//! The model's side of a session: its calls, their checks, and what it is told unasked.
+
+mod calls;
+mod checks;
+mod context;
+mod memos;
+mod oversight;
+mod placement;
+mod reminders;
+mod unseen;
+
+use std::collections::{BTreeMap, VecDeque};
+
+pub use calls::{Caller, Step, StepData};
+pub use checks::CheckOutcome;
+pub use placement::MemoPlacement;
+
+use crate::call::Call;
+use crate::plan::{Delta, Plan};
+
+#[derive(Default)]
+pub struct ModelSide {
+    /// The calls that have been read ahead of Pi's validation, each with the JSON that Pi was given for it.
+    prepared: VecDeque<(String, Call)>,
+    /// The calls that wait for a check, by ticket.
+    checking: BTreeMap<u32, checks::Checking>,
+    last_ticket: u32,
+    /// Whether the tool is registered to make its batches serial, and whether it was at the last request.
+    is_serial: bool,
+    was_serial_at_request: bool,
+    context: context::Context,
+    unseen: unseen::Unseen,
+    reminders: reminders::Reminders,
+}
+
+impl ModelSide {
+    pub fn forget_branch(&mut self) {
+        *self = Self { is_serial: self.is_serial, last_ticket: self.last_ticket, ..Self::default() };
+    }
+
+    pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
+        self.unseen.follow(plan, delta);
+    }
+
+    /// A check must not race the calls beside it, so batches are serial for as long as an open task has one.
+    pub fn change_of_mode(&mut self, plan: &Plan) -> Option<bool> {
+        if self.is_serial == plan.has_open_check() {
+            return None;
+        }
+        self.is_serial = plan.has_open_check();
+        Some(self.is_serial)
+    }
+}

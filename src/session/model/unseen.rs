@@ -1,0 +1,229 @@
+//! Edits that the model did not make and has not seen. It is told of them once, and cannot overturn them meanwhile.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use crate::call::Call;
+use crate::memo::{NetEdits, tell_edits};
+use crate::plan::{Author, Change, Delta, Patch, Place, Plan, Status, Task, TaskId};
+use crate::refusal::Refusal;
+use crate::text::fold;
+
+/// Past this many new tasks, the model gets the whole plan again.
+const MAX_ADDED_WITHOUT_BRIEF: usize = 5;
+
+#[derive(Default)]
+pub struct Unseen {
+    /// All since the model's last request. Every call of its answer was written without them.
+    since_request: Edits,
+    /// Those of them that no refusal has told.
+    untold: Edits,
+    needs_brief: bool,
+}
+
+/// How the plan that the model knows differs from the real one.
+#[derive(Default)]
+struct Edits {
+    authors: BTreeSet<Author>,
+    /// The era that the model knows, once the plan has been replaced.
+    known_era: Option<u32>,
+    rearranged_phases: bool,
+    /// Each edited task as the model knows it. `None` for one that it has not heard of.
+    known: BTreeMap<TaskId, Option<Rc<Task>>>,
+    known_places: BTreeMap<TaskId, Place>,
+}
+
+/// What the next memo is to say of them.
+pub struct Owed {
+    pub text: Option<String>,
+    pub needs_brief: bool,
+    /// Whether there were any, even if there is nothing left to say.
+    pub had_edits: bool,
+}
+
+impl Unseen {
+    pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
+        for edits in [&mut self.since_request, &mut self.untold] {
+            if delta.author == Author::Model { edits.learn(delta) } else { edits.record(plan, delta) }
+        }
+        if delta.author != Author::Model {
+            let is_import =
+                delta.changes.iter().any(|change| change.is_visible() && change.patch().sources.is_some());
+            self.needs_brief |= is_import || delta.added().count() > MAX_ADDED_WITHOUT_BRIEF;
+        }
+    }
+
+    /// Takes up the edits that were made on the way from `known` to `plan` and not told before Pi last quit.
+    pub fn recall(&mut self, known: &Plan, plan: &Plan, authors: BTreeSet<Author>) {
+        let mut edits = Edits { authors, known_era: Some(known.era()), ..Edits::default() };
+        if known.era() == plan.era() {
+            for task in plan.tasks() {
+                edits.known.insert(task.id, known.task(task.id).cloned().map(Rc::new));
+            }
+            let order = |plan: &Plan| -> Vec<_> {
+                let old_tasks = plan.tasks().filter(|task| known.task(task.id).is_some());
+                old_tasks.map(|task| (task.id, plan.phase(task.phase).name.clone())).collect()
+            };
+            let added = plan.tasks().count() - order(plan).len();
+            self.needs_brief |= order(known) != order(plan) || added > MAX_ADDED_WITHOUT_BRIEF;
+        }
+        self.untold = edits;
+    }
+
+    pub fn told_by_refusal(&mut self) {
+        let known_era = self.untold.known_era;
+        self.needs_brief |= known_era.is_some() || self.untold.rearranged_phases;
+        self.untold = Edits::default();
+    }
+
+    pub fn take_owed(&mut self, plan: &Plan) -> Owed {
+        let Self { since_request, untold, needs_brief } = std::mem::take(self);
+        let net = untold.net(plan);
+        Owed {
+            text: tell_edits(plan, &net),
+            needs_brief: needs_brief || net.replaced || net.rearranged_phases,
+            had_edits: !since_request.authors.is_empty() || !untold.authors.is_empty(),
+        }
+    }
+
+    /// Refuses a call that counts on the ids of its own new tasks, when those ids have been taken.
+    pub fn guard_ids(&self, call: &Call, plan: &Plan) -> Result<(), Refusal> {
+        let Some((&first, _)) = self.since_request.known.iter().find(|(_, known)| known.is_none()) else {
+            return Ok(());
+        };
+        if call.ids().iter().all(|&id| id < first) {
+            return Ok(());
+        }
+        let told = self.conflicts(plan).told;
+        Err(Refusal::Unseen(told.unwrap_or_else(|| format!("New ids now count on from {}.", plan.next_id()))))
+    }
+
+    pub fn conflicts(&self, plan: &Plan) -> Conflicts {
+        if self.since_request.authors.is_empty() {
+            return Conflicts::default();
+        }
+        let net = self.since_request.net(plan);
+        let mut gone = BTreeSet::new();
+        for Change { before, after, .. } in &net.changes {
+            if let Some(before) =
+                before.as_ref().filter(|old| old.subject != after.subject || after.status.is_dropped())
+            {
+                gone.insert(fold(&before.subject));
+            }
+        }
+        let told = tell_edits(plan, &net);
+        let changes = net.changes.into_iter().map(|change| (change.after.id, change)).collect();
+        Conflicts { told, replaced: net.replaced, changes, gone }
+    }
+}
+
+impl Edits {
+    fn record(&mut self, plan: &Plan, delta: &Delta) {
+        self.authors.insert(delta.author);
+        if let Some(old) = &delta.replaced {
+            self.known_era.get_or_insert(old.era());
+        }
+        if delta.replaced.is_some() || self.known_era.is_some_and(|era| era != plan.era()) {
+            return;
+        }
+        self.rearranged_phases |= delta.headings_before.is_some();
+        for change in &delta.changes {
+            self.known.entry(change.after.id).or_insert_with(|| change.before.clone());
+        }
+        for step in &delta.moves {
+            self.known_places.entry(step.id).or_insert(step.from);
+        }
+    }
+
+    /// The model knows what it changed itself.
+    fn learn(&mut self, delta: &Delta) {
+        if delta.replaced.is_some() {
+            *self = Self::default();
+        }
+        for change in &delta.changes {
+            if let Some(Some(known)) = self.known.get_mut(&change.after.id) {
+                change.patch().apply(Rc::make_mut(known));
+            }
+        }
+    }
+
+    fn net(&self, plan: &Plan) -> NetEdits {
+        let replaced = self.known_era.is_some_and(|era| era != plan.era());
+        let mut changes = Vec::new();
+        for (&id, known) in self.known.iter().filter(|_| !replaced) {
+            let Some(task) = plan.task(id).filter(|task| task.is_live() || known.is_some()) else { continue };
+            let moved = self.known_places.get(&id).is_some_and(|&place| place != plan.place_of(id));
+            let change = Change { before: known.clone(), after: Rc::new(task.clone()), moved };
+            if change.is_visible() {
+                changes.push(change);
+            }
+        }
+        NetEdits {
+            authors: self.authors.clone(),
+            replaced,
+            rearranged_phases: self.rearranged_phases,
+            changes,
+        }
+    }
+}
+
+/// The unseen edits, as a call is measured against them.
+#[derive(Default)]
+pub struct Conflicts {
+    /// All of them in words. `None` if there are none, or they cancel out.
+    told: Option<String>,
+    replaced: bool,
+    changes: BTreeMap<TaskId, Change>,
+    /// The folded subjects that were withdrawn or renamed away.
+    gone: BTreeSet<String>,
+}
+
+impl Conflicts {
+    /// Refuses a change by the model that would overturn one of them.
+    pub fn guard(&self, delta: &Delta) -> Result<(), Refusal> {
+        let Some(told) = &self.told else { return Ok(()) };
+        if self.replaced
+            || delta.replaced.is_some()
+            || delta.changes.iter().any(|change| self.is_overturned_by(change))
+        {
+            return Err(Refusal::Unseen(told.clone()));
+        }
+        Ok(())
+    }
+
+    /// Gives the edits as the reason where they are why the call failed.
+    pub fn explain(self, refusal: Refusal) -> Refusal {
+        let is_edited = |id: &TaskId| self.changes.contains_key(id);
+        let is_the_reason = match &refusal {
+            Refusal::Malformed(_) | Refusal::NotSaved(_) | Refusal::Unseen(_) => false,
+            _ if self.replaced => true,
+            Refusal::Deleted(task)
+            | Refusal::Completed(task)
+            | Refusal::CheckLocked(task)
+            | Refusal::WrongName { task, .. }
+            | Refusal::WrongPhase { task, .. }
+            | Refusal::BadPlace { anchor: task, .. } => is_edited(&task.id),
+            Refusal::UnknownName { name, .. } => self.gone.contains(&fold(name)),
+            Refusal::Rule(violation) => violation.tasks().iter().any(is_edited),
+            Refusal::LeftOut(tasks) => tasks.iter().any(|task| is_edited(&task.id)),
+            _ => false,
+        };
+        match self.told {
+            Some(told) if is_the_reason => Refusal::Unseen(told),
+            _ => refusal,
+        }
+    }
+
+    fn is_overturned_by(&self, change: &Change) -> bool {
+        let Some(before) = &change.before else { return self.gone.contains(&fold(&change.after.subject)) };
+        let Some(edit) = self.changes.get(&change.after.id) else { return false };
+        let mut patch = Patch { active_form: None, ..change.patch().without_bookkeeping() };
+        // Finishing what the person started carries their edit on.
+        if before.status == Status::InProgress && patch.status == Some(Status::Completed) {
+            patch.status = None;
+        }
+        patch.status.is_some_and(Status::is_dropped)
+            || (edit.moved && change.moved)
+            || edit.patch().overlaps(&patch)
+    }
+}

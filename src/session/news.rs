@@ -1,0 +1,58 @@
+//! What Pi is to do because of something that has happened in the session.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::json::is_default;
+use crate::reply::Progress;
+
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct News {
+    /// Present when the plan has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub progress: Option<Progress>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+    /// Present when the tool's batches are to start, or stop, running one call at a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub serial: Option<bool>,
+    /// Whether the widget is to be drawn again although the plan has not changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub redraw: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub redraw_transcript: bool,
+    /// Whether Pi is to exit with an error.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: bool,
+}
+
+/// Something to tell the person.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Notice {
+    pub level: Level,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Info,
+    Warning,
+    Error,
+}
+
+impl News {
+    pub(super) fn tell(&mut self, level: Level, text: String) {
+        self.notices.push(Notice { level, text });
+    }
+
+    pub(super) fn take(&mut self) -> Option<Self> {
+        let Self { progress, notices, serial, redraw, redraw_transcript, failed } = self;
+        let is_empty = progress.is_none()
+            && notices.is_empty()
+            && serial.is_none()
+            && !(*redraw || *redraw_transcript || *failed);
+        if is_empty { None } else { Some(std::mem::take(self)) }
+    }
+}

@@ -1,0 +1,100 @@
+//! Completion of the verbs and ids of `/todos`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::verbs::{SUBCOMMANDS, Subcommand, Verb, ids, split_word};
+use crate::plan::{Status, Task, TaskId};
+use crate::session::Session;
+use crate::text::clip;
+
+const MAX_COMPLETIONS: usize = 50;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Completion {
+    /// It replaces all that was typed after `/todos`.
+    pub value: String,
+    label: String,
+    description: String,
+}
+
+impl Session {
+    /// With a menu open, Enter picks from it. So nothing is offered for a line that is a whole command already.
+    pub fn complete(&self, typed: &str) -> Vec<Completion> {
+        let line = typed.trim_start();
+        let (word, _) = split_word(line);
+        if word == line {
+            return complete_verb(word);
+        }
+        let Some(subcommand) = Subcommand::named(word) else { return Vec::new() };
+
+        // What follows the last whole id is the start of another, or words from a subject.
+        let is_finished = |part: &&str| {
+            let is_side = subcommand.verb == Verb::Move && matches!(part.trim(), "before" | "after");
+            part.ends_with([' ', ',']) && (part.trim().is_empty() || is_side || ids(part).is_some())
+        };
+        let partial: String =
+            line[word.len()..].split_inclusive([' ', ',']).skip_while(is_finished).collect();
+        let head = &typed[..typed.len() - partial.len()];
+        let given: Vec<&str> = head.split([' ', ',']).filter(|part| !part.is_empty()).skip(1).collect();
+        match (subcommand.verb, given.len()) {
+            (Verb::SetStatus(Status::Waiting) | Verb::Check | Verb::Show | Verb::Move, 0)
+            | (Verb::Move, 2) => {}
+            (Verb::Move, 1) => return complete_side(head, &partial),
+            (Verb::SetStatus(status), _) if status != Status::Waiting => {}
+            _ => return Vec::new(),
+        }
+        let given: Vec<TaskId> = given.into_iter().filter_map(ids).flatten().collect();
+        self.complete_task(subcommand.verb, head, partial.trim_start_matches('#').trim_end(), &given)
+    }
+
+    fn complete_task(&self, verb: Verb, head: &str, partial: &str, given: &[TaskId]) -> Vec<Completion> {
+        let plan = self.plan();
+        if TaskId::parse(partial).is_some_and(|id| plan.task(id).is_some()) {
+            return Vec::new();
+        }
+        let suits = |task: &&Task| match verb {
+            Verb::SetStatus(Status::Completed | Status::Cancelled) | Verb::Check => task.status.is_open(),
+            Verb::SetStatus(status) => task.status != status,
+            _ => true,
+        };
+        let wanted = partial.to_lowercase();
+        let matches = |task: &&Task| {
+            let is_meant = task.id.get().to_string().starts_with(partial)
+                || task.subject.to_lowercase().contains(&wanted);
+            is_meant && !given.contains(&task.id)
+        };
+        let finished = plan.live_tasks().filter(|task| !task.status.is_open());
+        let tasks = plan.open_tasks().chain(finished).filter(suits).filter(matches).take(MAX_COMPLETIONS);
+        let complete = |task: &Task| Completion {
+            value: format!("{head}{}", task.id.get()),
+            label: task.id.to_string(),
+            description: clip(&task.subject, 100).into(),
+        };
+        tasks.map(complete).collect()
+    }
+}
+
+fn complete_verb(start: &str) -> Vec<Completion> {
+    if start.is_empty() || Subcommand::named(start).is_some() {
+        return Vec::new();
+    }
+    // No space follows the name, since Pi answers a Tab after one with file names.
+    let complete = |subcommand: &Subcommand| Completion {
+        value: subcommand.name.into(),
+        label: subcommand.usage(),
+        description: subcommand.meaning.into(),
+    };
+    SUBCOMMANDS.iter().filter(|subcommand| subcommand.name.starts_with(start)).map(complete).collect()
+}
+
+fn complete_side(head: &str, start: &str) -> Vec<Completion> {
+    let sides = ["before", "after"].into_iter().filter(|side| side.starts_with(start) && *side != start);
+    sides
+        .map(|side| Completion {
+            value: format!("{head}{side}"),
+            label: side.into(),
+            description: String::new(),
+        })
+        .collect()
+}

@@ -1,0 +1,72 @@
+//! Questions to the person. A command that asks one is kept here until the reply comes.
+
+use std::path::PathBuf;
+
+use super::editor::OpenEditor;
+use super::{Answer, Failure};
+use crate::archive::Unfinished;
+use crate::checklist::{Imported, NewCheck};
+use crate::plan::Plan;
+use crate::session::{Host, Session};
+
+pub struct Dialog {
+    /// The branch that it was opened on.
+    opening: u32,
+    question: Question,
+    options: Vec<String>,
+}
+
+pub enum Question {
+    /// Whether to keep these checks of a file.
+    Checks {
+        imported: Imported,
+        shown: Vec<NewCheck>,
+    },
+    /// What to do with a file that exists.
+    Export(PathBuf),
+    Carry(Vec<Unfinished>),
+    Restore(Vec<Plan>),
+    Editor(OpenEditor),
+}
+
+impl Session {
+    pub(super) fn ask(&mut self, question: Question, options: Vec<String>) -> u32 {
+        self.person.last_ticket += 1;
+        self.person
+            .dialogs
+            .insert(self.person.last_ticket, Dialog { opening: self.openings, question, options });
+        self.person.last_ticket
+    }
+
+    pub(super) fn ask_to_choose(
+        &mut self,
+        question: Question,
+        title: String,
+        options: Vec<String>,
+    ) -> Answer {
+        Answer::Select { ticket: self.ask(question, options.clone()), title, options }
+    }
+
+    /// `reply` is the editor's text, the option that was chosen, or anything for a yes. `None` is a no.
+    pub fn answer(&mut self, ticket: u32, reply: Option<&str>, host: &impl Host) -> Answer {
+        let Some(Dialog { opening, question, options }) = self.person.dialogs.remove(&ticket) else {
+            return Answer::Done;
+        };
+        let is_stale = opening != self.openings;
+        let choice = options.iter().position(|option| Some(option.as_str()) == reply);
+        let outcome = match (question, choice) {
+            (Question::Editor(editor), _) => self.take_edited_text(editor, reply, is_stale, host),
+            _ if is_stale => {
+                Err(Failure::from("The session changed while the question was open, so nothing was done."))
+            }
+            (Question::Checks { imported, shown }, _) => {
+                self.import_as_agreed(imported, &shown, reply.is_some(), host)
+            }
+            (Question::Export(path), Some(choice)) => self.export_as_chosen(&path, &options[choice], host),
+            (Question::Carry(plans), Some(choice)) => self.carry_from(&plans[choice], "", host),
+            (Question::Restore(mut plans), Some(choice)) => self.bring_back(plans.swap_remove(choice), host),
+            (_, None) => self.say("Nothing was changed.".into()),
+        };
+        self.conclude(outcome)
+    }
+}

@@ -1,0 +1,172 @@
+//! `/todos export`: from the plan to a new checklist, or into one that exists.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::dialog::Question;
+use super::import::{TaskFile, in_file};
+use super::{Answer, Failure};
+use crate::checklist::{self, Difference, Export, Problem, Update};
+use crate::files::{Encoding, read_text, write_atomically};
+use crate::limits::{MAX_INPUT_BYTES, OverLimit};
+use crate::plan::{Draft, Task, TaskId};
+use crate::session::{Host, Session};
+use crate::text::{count, listing};
+
+const UPDATE: &str = "Update it, and keep all that it has";
+const APPEND: &str = "Add the tasks to it, and keep all that it has";
+const REPLACE: &str = "Replace it with the plan";
+const CANCEL: &str = "Leave it alone";
+
+/// A file that exists, and what updating it would do.
+struct Existing {
+    update: Update,
+    encoding: Encoding,
+    is_unchanged: bool,
+}
+
+impl Session {
+    pub(super) fn export(&mut self, typed: &str, host: &impl Host) -> Result<Answer, Failure> {
+        if self.plan().overall().live() == 0 {
+            return Err("There are no tasks to export.".into());
+        }
+        let file = TaskFile::typed(typed, &self.surroundings.cwd);
+        let name = &file.name;
+        match file.path.metadata() {
+            Ok(metadata) if !metadata.is_file() => {
+                return Err(Failure(format!("{name} is not a regular file.")));
+            }
+            Ok(metadata) if metadata.len() > 0 => {}
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(Failure(format!("Cannot write {name}: {error}.")));
+            }
+            _ => return self.write_whole_plan(&file, host),
+        }
+
+        let can_ask = self.surroundings.mode.has_someone_to_ask();
+        let (reason, options) = match self.read_existing(&file) {
+            Ok(existing) if !existing.update.is_checklist => {
+                (format!("{name} is no checklist."), vec![APPEND])
+            }
+            Ok(existing) if existing.update.unknown > 0 && can_ask => (
+                format!("{name} has {} that the plan lacks.", count(existing.update.unknown, "task")),
+                vec![UPDATE],
+            ),
+            Ok(existing) => return self.write_update(&file, existing, host),
+            Err(Failure(reason)) => (reason, Vec::new()),
+        };
+        if !can_ask {
+            return Err(Failure(format!("{reason} There is no one to ask, so it was left alone.")));
+        }
+        let options = options.into_iter().chain([REPLACE, CANCEL]).map(String::from).collect();
+        Ok(self.ask_to_choose(Question::Export(file.path), reason, options))
+    }
+
+    /// The file is read again, since it may have changed while the question was open.
+    pub(super) fn export_as_chosen(
+        &mut self,
+        path: &Path,
+        option: &str,
+        host: &impl Host,
+    ) -> Result<Answer, Failure> {
+        let file = TaskFile::at(path.into(), &self.surroundings.cwd);
+        match option {
+            UPDATE | APPEND => self.write_update(&file, self.read_existing(&file)?, host),
+            REPLACE => self.write_whole_plan(&file, host),
+            _ => self.say(format!("{} was left alone.", file.name)),
+        }
+    }
+
+    fn read_existing(&self, file: &TaskFile) -> Result<Existing, Failure> {
+        let name = &file.name;
+        let old = read_text(&file.path).map_err(|error| Failure(format!("Cannot read {name}: {error}.")))?;
+        let cannot_update = |problem: Problem| in_file(name, problem, "So it cannot be updated.");
+        let checklist = checklist::read(&old.text, file.dialect).map_err(cannot_update)?;
+        let update = checklist::update(&old.text, &checklist, name, self.plan()).map_err(cannot_update)?;
+        Ok(Existing { is_unchanged: update.export.text == old.text, update, encoding: old.encoding })
+    }
+
+    fn write_whole_plan(&mut self, file: &TaskFile, host: &impl Host) -> Result<Answer, Failure> {
+        let export = checklist::export(self.plan(), &file.name, file.dialect);
+        let export = export.map_err(|problem| {
+            in_file(&file.name, problem, "Import would refuse that, so nothing was written.")
+        })?;
+        write(file, &export, &Encoding::default())?;
+        let text = format!("Wrote {} to {}.", count(export.sources.len(), "task"), file.name);
+        self.remember_items(export, host)?;
+        self.say(text)
+    }
+
+    fn write_update(
+        &mut self,
+        file: &TaskFile,
+        existing: Existing,
+        host: &impl Host,
+    ) -> Result<Answer, Failure> {
+        let Existing { update, encoding, is_unchanged } = existing;
+        let mut text = if is_unchanged {
+            format!("No change to {}.", file.name)
+        } else {
+            write(file, &update.export, &encoding)?;
+            let marks = (update.marks_set > 0).then(|| format!("{} marked", count(update.marks_set, "task")));
+            let added = (update.added > 0).then(|| format!("{} added", count(update.added, "task")));
+            format!("Updated {}: {}.", file.name, listing(marks.into_iter().chain(added), 2, String::from))
+        };
+        text += &differences(&update);
+        self.remember_items(update.export, host)?;
+        self.say(text)
+    }
+
+    /// From now on the file's items are these tasks. That is no edit of the person's, so it cannot be undone.
+    fn remember_items(&mut self, export: Export, host: &impl Host) -> Result<(), Failure> {
+        let remember = |draft: &mut Draft| {
+            for (id, source) in export.sources {
+                if draft[id].source_in(&source.file) != Some(&source) {
+                    draft.edit(id, |task: &mut Task| task.set_source(source));
+                }
+            }
+            Ok(())
+        };
+        match self.edit(remember, host) {
+            Ok(_) => Ok(()),
+            Err(refusal) => Err(Failure(format!(
+                "The file was written, but the session was not. {}",
+                refusal.for_person()
+            ))),
+        }
+    }
+}
+
+fn write(file: &TaskFile, export: &Export, encoding: &Encoding) -> Result<(), Failure> {
+    let (name, bytes) = (&file.name, encoding.encode(&export.text));
+    if bytes.len() > MAX_INPUT_BYTES {
+        return Err(Failure(format!(
+            "Nothing was written to {name}: the text {}, so import would refuse it.",
+            OverLimit::Bytes
+        )));
+    }
+    write_atomically(&file.path, &bytes).map_err(|error| Failure(format!("Cannot write {name}: {error}.")))
+}
+
+fn differences(update: &Update) -> String {
+    let mut by_kind: BTreeMap<Difference, Vec<TaskId>> = BTreeMap::new();
+    for &(id, difference) in &update.differences {
+        by_kind.entry(difference).or_default().push(id);
+    }
+    let mut text = String::new();
+    for (difference, ids) in by_kind {
+        let ids = listing(ids, 20, |id| id.to_string());
+        text += &match difference {
+            Difference::MarkedInFile(status) => {
+                format!(" Marked {} in the file, and left so: {ids}.", status.words())
+            }
+            Difference::DeletedHere => format!(" Deleted here, and left in the file: {ids}."),
+            Difference::Renamed => format!(" Worded differently in the file, and left so: {ids}."),
+        };
+    }
+    if update.unknown > 0 {
+        text += &format!(" The file has {} that the plan lacks.", count(update.unknown, "task"));
+    }
+    text
+}

@@ -1,0 +1,172 @@
+//! `/todos import`: from a task file to the plan.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::dialog::Question;
+use super::verbs::split_word;
+use super::{Answer, Failure};
+use crate::checklist::{self, Dialect, ImportReport, Imported, NewCheck, Problem};
+use crate::files::{read_text, real_path, relative_name, typed_path};
+use crate::plan::{Change, Delta, Status};
+use crate::session::{Host, Session};
+use crate::text::{Line, Text, clip, count, listing};
+
+const DEFAULT_FILE: &str = "TODO.md";
+const CHECKS_FLAG: &str = "--checks";
+const MAX_LINES_NAMED: usize = 200;
+
+/// A task file that the person has named.
+pub(super) struct TaskFile {
+    pub path: PathBuf,
+    /// The same however it was typed. Tasks remember their file by it.
+    pub name: Line,
+    pub dialect: Dialect,
+}
+
+impl TaskFile {
+    pub fn at(path: PathBuf, cwd: &Path) -> Self {
+        let dialect = Dialect::of_file(&real_path(&path));
+        Self { name: Line::new(&relative_name(&path, cwd)), dialect, path }
+    }
+
+    pub fn typed(text: &str, cwd: &Path) -> Self {
+        Self::at(typed_path(if text.is_empty() { DEFAULT_FILE } else { text }, cwd), cwd)
+    }
+}
+
+pub(super) fn in_file(name: &Line, Problem { line, reason }: Problem, consequence: &str) -> Failure {
+    let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
+    Failure(format!("{name}{line}: {reason} {consequence}"))
+}
+
+fn not_imported(name: &Line, problem: Problem) -> Failure {
+    in_file(name, problem, "Nothing was imported.")
+}
+
+impl Session {
+    pub(super) fn import(&mut self, arguments: &str, host: &impl Host) -> Result<Answer, Failure> {
+        let flagged = match split_word(arguments) {
+            (CHECKS_FLAG, rest) => Some(rest),
+            _ => arguments.strip_suffix(CHECKS_FLAG).filter(|rest| rest.ends_with(' ')).map(str::trim_end),
+        };
+        let TaskFile { path, name, dialect } =
+            TaskFile::typed(flagged.unwrap_or(arguments), &self.surroundings.cwd);
+        let file = read_text(&path).map_err(|error| Failure(format!("Cannot read {name}: {error}.")))?;
+        let checklist =
+            checklist::read(&file.text, dialect).map_err(|problem| not_imported(&name, problem))?;
+        if checklist.items.is_empty() {
+            let unread = unread_remark(&checklist.unread_lines);
+            return Err(Failure(format!("{name} has no tasks, such as \"- [ ] Write the tests\".{unread}")));
+        }
+        let imported =
+            Imported::new(checklist, name.clone()).map_err(|problem| not_imported(&name, problem))?;
+
+        let shown = imported.new_checks(self.plan());
+        if shown.is_empty() || flagged.is_some() || !self.surroundings.mode.has_someone_to_ask() {
+            return self.import_as_agreed(imported, &shown, flagged.is_some(), host);
+        }
+        let commands = list_checks(shown.iter().map(|check| (&check.subject, &check.command)));
+        let text = format!(
+            "{commands}\nEach runs when the model completes its task. No imports the tasks without them."
+        );
+        let title = format!("{name} has shell commands as checks. Keep them?");
+        Ok(Answer::Confirm {
+            ticket: self.ask(Question::Checks { imported, shown }, Vec::new()),
+            title,
+            text,
+        })
+    }
+
+    pub(super) fn import_as_agreed(
+        &mut self,
+        imported: Imported,
+        shown: &[NewCheck],
+        agreed: bool,
+        host: &impl Host,
+    ) -> Result<Answer, Failure> {
+        let commands: HashSet<&Text> = shown.iter().filter(|_| agreed).map(|check| &check.command).collect();
+        let mut report = ImportReport::default();
+        let delta = match self.edit(|draft| imported.apply(&commands, draft, &mut report), host) {
+            Ok(delta) => delta,
+            Err(refusal) => {
+                return Err(not_imported(&imported.file, imported.checklist.blame(&refusal, &report.tasks)));
+            }
+        };
+
+        let mut text = counts(&imported.file, &delta, &report);
+        text += &unread_remark(&imported.checklist.unread_lines);
+        match (shown.len(), agreed) {
+            (0, _) => {}
+            (checks, true) => text += &format!(" Kept {}.", count(checks, "check")),
+            (checks, false) => {
+                let (checks, file) = (count(checks, "check"), &imported.file);
+                text += &format!(" Left out {checks}; /todos import {CHECKS_FLAG} {file} agrees to them.");
+            }
+        }
+        let text = self.keep_for_undo(delta, text);
+        self.say(text)
+    }
+}
+
+fn counts(file: &Line, delta: &Delta, report: &ImportReport) -> String {
+    let passed_over = match report.passed_over {
+        0 => None,
+        items => Some(format!("{items} passed over, as finished, reopened or deleted here")),
+    };
+    if !delta.is_visible() {
+        return format!(
+            "No change: {}.",
+            passed_over.unwrap_or(format!("the plan has all that {file} says"))
+        );
+    }
+    let (added, changed): (Vec<&Change>, Vec<&Change>) =
+        delta.changes.iter().filter(|change| change.is_visible()).partition(|change| change.is_new());
+    let mut parts = Vec::new();
+    for (changes, verb) in [(added, "added"), (changed, "changed")] {
+        if !changes.is_empty() {
+            parts.push(format!("{} {verb} ({})", count(changes.len(), "task"), by_status(&changes)));
+        }
+    }
+    parts.extend(passed_over);
+    format!("Imported {file}: {}.", if parts.is_empty() { "only phases".into() } else { parts.join("; ") })
+}
+
+fn by_status(changes: &[&Change]) -> String {
+    let statuses =
+        [Status::Pending, Status::InProgress, Status::Waiting, Status::Completed, Status::Cancelled];
+    let counted = statuses
+        .map(|status| (changes.iter().filter(|change| change.after.status == status).count(), status));
+    let present = counted.into_iter().filter(|(number, _)| *number > 0);
+    listing(present, usize::MAX, |(number, status)| format!("{number} {}", status.words()))
+}
+
+fn unread_remark(lines: &[usize]) -> String {
+    let numbers = listing(lines, MAX_LINES_NAMED, usize::to_string);
+    match lines.len() {
+        0 => String::new(),
+        1 => format!(
+            " Not imported: line {numbers}, which looks like a task but is no list item with a known box."
+        ),
+        _ => format!(
+            " Not imported: lines {numbers}, which look like tasks but are no list items with a known box."
+        ),
+    }
+}
+
+/// Each distinct command in full, under the subjects of its tasks.
+pub(super) fn list_checks<'a>(checks: impl Iterator<Item = (&'a Line, &'a Text)>) -> String {
+    let mut commands: Vec<&Text> = Vec::new();
+    let mut subjects: HashMap<&Text, Vec<&Line>> = HashMap::new();
+    for (subject, command) in checks {
+        if !subjects.contains_key(command) {
+            commands.push(command);
+        }
+        subjects.entry(command).or_default().push(subject);
+    }
+    let entry = |command: &Text| {
+        let tasks = listing(&subjects[command], 2, |subject| clip(subject, 50).into());
+        format!("{tasks}:\n  $ {}", command.replace('\n', "\n    "))
+    };
+    commands.into_iter().map(entry).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,94 @@
+//! The person's side of a session: `/todos`, its panel and dialogs, and undo.
+
+mod carry;
+mod command;
+mod complete;
+mod dialog;
+mod editor;
+mod edits;
+mod export;
+mod import;
+mod nudge;
+mod panel;
+mod restore;
+mod undo;
+mod verbs;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use complete::Completion;
+pub use panel::{PanelAction, PanelInput};
+
+use super::RunMessage;
+use crate::plan::Delta;
+use crate::refusal::Refusal;
+
+#[derive(Default)]
+pub struct PersonSide {
+    history: undo::History,
+    panel: panel::Panel,
+    /// The dialogs that are open, by ticket.
+    dialogs: BTreeMap<u32, dialog::Dialog>,
+    last_ticket: u32,
+    is_closed: bool,
+}
+
+impl PersonSide {
+    pub fn forget_branch(&mut self) {
+        self.history = undo::History::default();
+        self.is_closed = false;
+    }
+
+    pub fn close(&mut self) {
+        self.is_closed = true;
+    }
+
+    pub fn follow_others(&mut self, delta: &Delta) {
+        self.history.follow_others(delta);
+    }
+}
+
+/// What Pi is to do next for a command. A dialog's reply goes to `answer` with its ticket.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Answer {
+    /// All that there is to say is in the news.
+    Done,
+    Panel,
+    Run {
+        message: RunMessage,
+    },
+    Confirm {
+        ticket: u32,
+        title: String,
+        text: String,
+    },
+    Select {
+        ticket: u32,
+        title: String,
+        options: Vec<String>,
+    },
+    Editor {
+        ticket: u32,
+        title: String,
+        text: String,
+    },
+}
+
+/// Why a command did nothing, in words for the person.
+struct Failure(String);
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal.for_person())
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(reason: &str) -> Self {
+        Self(reason.into())
+    }
+}

@@ -1,0 +1,274 @@
+//! What the keys and the mouse do in the `/todos` panel.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::command::{check_fields, waiting_fields};
+use super::edits::subject;
+use super::nudge::{one_row_down, one_row_up};
+use super::{Answer, Failure};
+use crate::call::{Action, Call, Edit, Fields, NO_CHECK};
+use crate::plan::{Status, Task, TaskId};
+use crate::session::{Host, Session, Viewport};
+use crate::view::outline::{self, Row};
+use crate::view::panel::{self, Content, KeyHint, Layout};
+
+const STATUS_KEYS: [(&str, Status); 5] = [
+    ("s", Status::InProgress),
+    ("d", Status::Completed),
+    ("c", Status::Cancelled),
+    ("o", Status::Pending),
+    ("x", Status::Deleted),
+];
+
+/// The keys after those for moving about, the most needed first, since a short terminal shows only some.
+const EDIT_KEYS: [(&str, &str); 11] = [
+    ("s", "start"),
+    ("d", "done"),
+    ("w", "wait"),
+    ("c", "cancel"),
+    ("o", "reopen"),
+    ("x", "delete"),
+    ("a", "add"),
+    ("r", "rename"),
+    ("t", "check"),
+    ("J/K", "move task"),
+    ("u", "undo"),
+];
+
+#[derive(Default)]
+pub struct Panel {
+    selected: Option<TaskId>,
+    /// The era in which the ids here hold.
+    era: u32,
+    zoom: Option<usize>,
+    prompt: Option<Prompt>,
+    message: Option<Result<String, String>>,
+    layout: Layout,
+}
+
+/// What the input line is for.
+#[derive(Clone, Copy)]
+enum Prompt {
+    Add { after: Option<TaskId> },
+    Rename(TaskId),
+    Wait(TaskId),
+    Check(TaskId),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum PanelInput {
+    /// A key's name, or the name of one of Pi's list bindings.
+    Key { key: String },
+    /// Negative is up.
+    Wheel { lines: i32 },
+    /// `line` counts from the panel's heading.
+    Click { line: i32, count: u32 },
+    /// The text of the input line. It is absent if the person backed out.
+    Text { text: Option<String> },
+}
+
+/// What Pi is to do after an input.
+#[derive(Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum PanelAction {
+    Stay,
+    Close,
+    /// Show an input line that holds this text.
+    Ask {
+        text: String,
+    },
+}
+
+impl Session {
+    pub(super) fn open_panel(&mut self) -> Answer {
+        self.person.panel = Panel::default();
+        self.select(self.plan().most_pressing().map(|task| task.id));
+        Answer::Panel
+    }
+
+    pub fn panel_input(&mut self, input: PanelInput, host: &impl Host) -> PanelAction {
+        if self.person.is_closed {
+            return PanelAction::Close;
+        }
+        self.news.redraw = true;
+        match input {
+            PanelInput::Key { key } => return self.press(&key, host),
+            PanelInput::Text { text } => return self.take_typed(text, host),
+            PanelInput::Wheel { lines } => self.travel(lines as isize),
+            PanelInput::Click { line, count } => {
+                let lines = &self.person.panel.layout.lines;
+                if let Some(&Some(id)) = usize::try_from(line - 1).ok().and_then(|line| lines.get(line)) {
+                    self.select(Some(id));
+                    self.person.panel.zoom = (count > 1).then_some(0);
+                }
+            }
+        }
+        PanelAction::Stay
+    }
+
+    /// `confirm` and `cancel` are the keys that Pi has bound to those.
+    pub fn panel(&mut self, viewport: Viewport, confirm: &str, cancel: &str) -> String {
+        let Panel { zoom, prompt, message, layout, .. } = &self.person.panel;
+        let selected = self.selected();
+        let keys = match (prompt, zoom, selected) {
+            (Some(_), ..) => vec![(confirm, "save"), (cancel, "back")],
+            (_, Some(_), Some(_)) => vec![("↑↓", "scroll"), (cancel, "back")],
+            (.., None) => vec![("a", "add"), ("u", "undo"), (cancel, "close")],
+            _ => [("↑↓", "select"), (cancel, "close"), (confirm, "details")]
+                .into_iter()
+                .chain(EDIT_KEYS)
+                .collect(),
+        };
+        let label = prompt.map(|prompt| match prompt {
+            Prompt::Add { after: Some(id) } => format!("New task, after {id}"),
+            Prompt::Add { after: None } => "New task".to_owned(),
+            Prompt::Rename(id) => format!("Rename {id}"),
+            Prompt::Wait(id) => format!("What does {id} wait for?"),
+            Prompt::Check(id) => format!("The shell command that proves {id} done, or nothing for no check"),
+        });
+        let content = Content {
+            selected,
+            height: viewport.height.unwrap_or(usize::MAX),
+            scroll: layout.scroll,
+            zoom: *zoom,
+            message: message.as_ref(),
+            prompt: label.as_deref(),
+            keys: &keys.into_iter().map(|(key, meaning)| KeyHint { key, meaning }).collect::<Vec<_>>(),
+        };
+        let (lines, layout) = panel::draw(self.plan(), self.canvas(viewport), &content);
+        self.person.panel.layout = layout;
+        lines
+    }
+
+    fn press(&mut self, key: &str, host: &impl Host) -> PanelAction {
+        self.person.panel.message = None;
+        let selected = self.selected().cloned();
+        let page = self.person.panel.layout.lines.len().max(10) as isize;
+        match (key, selected) {
+            ("cancel" | "q", _) if self.person.panel.zoom.is_none() => return PanelAction::Close,
+            ("cancel" | "q", _) => self.person.panel.zoom = None,
+            ("confirm", Some(_)) => self.person.panel.zoom = self.person.panel.zoom.xor(Some(0)),
+            ("up" | "k", _) => self.travel(-1),
+            ("down" | "j", _) => self.travel(1),
+            ("pageUp", _) => self.travel(-page),
+            ("pageDown", _) => self.travel(page),
+            ("home", _) => self.travel(isize::MIN),
+            ("end", _) => self.travel(isize::MAX),
+            ("a", task) => return self.prompt(Prompt::Add { after: task.map(|task| task.id) }, ""),
+            ("r", Some(task)) => return self.prompt(Prompt::Rename(task.id), &task.subject),
+            ("w", Some(task)) => return self.prompt(Prompt::Wait(task.id), ""),
+            // The input holds one line, and would run the lines of a longer command together.
+            ("t", Some(task)) if task.check.contains('\n') => {
+                self.show_outcome(Err("This check has several lines. /todos edit changes it.".into()));
+            }
+            ("t", Some(task)) => return self.prompt(Prompt::Check(task.id), &task.check),
+            ("u", _) => {
+                let outcome = self.undo(host);
+                self.show_outcome(outcome);
+            }
+            (_, Some(task)) => {
+                if let Some(edit) = self.edit_for_key(key, &task) {
+                    self.select(Some(task.id));
+                    let outcome = self.edit_by_call(&Call::transition(vec![edit]), host);
+                    self.show_outcome(outcome);
+                }
+            }
+            (_, None) => {}
+        }
+        PanelAction::Stay
+    }
+
+    fn edit_for_key(&self, key: &str, task: &Task) -> Option<Edit> {
+        match key {
+            "K" | "shift+k" | "shift+up" => one_row_up(self.plan(), task),
+            "J" | "shift+j" | "shift+down" => one_row_down(self.plan(), task),
+            _ => {
+                let &(_, status) = STATUS_KEYS.iter().find(|(name, _)| *name == key)?;
+                Some(Edit::of(task.id, Fields::status(status)))
+            }
+        }
+    }
+
+    fn take_typed(&mut self, text: Option<String>, host: &impl Host) -> PanelAction {
+        let (Some(prompt), Some(text)) = (self.person.panel.prompt.take(), text) else {
+            return PanelAction::Stay;
+        };
+        let is_same_plan = self.person.panel.era == self.plan().era();
+        let outcome = match prompt {
+            Prompt::Add { after } => self.add(&text, after.filter(|_| is_same_plan), host),
+            _ if !is_same_plan => Err("The plan was replaced while you typed.".into()),
+            Prompt::Rename(id) => subject(&text).and_then(|subject| {
+                let own = Edit { subject, ..Edit::of(id, Fields::default()) };
+                self.edit_by_call(&Call { own, ..Call::of(Action::Update) }, host)
+            }),
+            Prompt::Wait(id) => self.set_fields(id, waiting_fields(&text), host),
+            Prompt::Check(id) => {
+                self.set_fields(id, check_fields(if text.trim().is_empty() { NO_CHECK } else { &text }), host)
+            }
+        };
+        let has_failed = outcome.is_err();
+        self.show_outcome(outcome);
+        if has_failed {
+            // What was typed is kept, to be mended.
+            self.person.panel.prompt = Some(prompt);
+            return PanelAction::Ask { text };
+        }
+        if matches!(prompt, Prompt::Add { .. }) {
+            self.select(TaskId::new(self.plan().next_id() - 1));
+        }
+        PanelAction::Stay
+    }
+
+    fn set_fields(
+        &mut self,
+        id: TaskId,
+        fields: Result<Fields, Failure>,
+        host: &impl Host,
+    ) -> Result<String, Failure> {
+        self.edit_by_call(&Call::transition(vec![Edit::of(id, fields?)]), host)
+    }
+
+    /// The chosen task or, where that has gone, the nearest one.
+    fn selected(&self) -> Option<&Task> {
+        let (plan, panel) = (self.plan(), &self.person.panel);
+        match panel.selected.filter(|_| panel.era == plan.era()).and_then(|id| plan.task(id)) {
+            Some(task) if task.is_live() => Some(task),
+            Some(gone) => {
+                let is_later = |task: &&Task| plan.position(task.id) > plan.position(gone.id);
+                plan.live_tasks().find(is_later).or_else(|| plan.live_tasks().next_back())
+            }
+            None => plan.most_pressing().or_else(|| plan.live_tasks().next()),
+        }
+    }
+
+    fn select(&mut self, id: Option<TaskId>) {
+        self.person.panel.selected = id;
+        self.person.panel.era = self.plan().era();
+    }
+
+    /// Moves the selection, or scrolls the details where they fill the panel.
+    fn travel(&mut self, steps: isize) {
+        if let Some(scroll) = self.person.panel.zoom {
+            self.person.panel.zoom =
+                Some(scroll.saturating_add_signed(steps).min(self.person.panel.layout.last_detail));
+            return;
+        }
+        let Some(selected) = self.selected() else { return };
+        let ids: Vec<TaskId> =
+            outline::rows(self.plan()).iter().filter_map(Row::task).map(|task| task.id).collect();
+        let at = ids.iter().position(|&id| id == selected.id).unwrap_or(0);
+        self.select(Some(ids[at.saturating_add_signed(steps).min(ids.len() - 1)]));
+    }
+
+    fn prompt(&mut self, prompt: Prompt, text: &str) -> PanelAction {
+        self.select(self.selected().map(|task| task.id));
+        self.person.panel.prompt = Some(prompt);
+        PanelAction::Ask { text: text.into() }
+    }
+
+    fn show_outcome(&mut self, outcome: Result<String, Failure>) {
+        self.person.panel.message = Some(outcome.map_err(|Failure(reason)| reason));
+    }
+}

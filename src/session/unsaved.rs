@@ -1,0 +1,82 @@
+//! Keeps a copy of the plan until Pi has written its session, which it does only after the first exchange.
+
+use super::{Level, Session};
+use crate::archive::SessionFile;
+use crate::journal::plan_digest;
+use crate::plan::{Delta, Plan};
+
+#[derive(Default)]
+pub struct Unsaved {
+    is_on_disk: bool,
+    has_copy: bool,
+}
+
+impl Session {
+    /// Whether quitting now would leave the plan only in its copy.
+    pub(super) fn is_only_in_copy(&self) -> bool {
+        self.unsaved.has_copy
+    }
+
+    pub(super) fn keep_while_unsaved(&mut self, delta: &Delta) {
+        self.notice_if_saved();
+        if self.unsaved.is_on_disk {
+            if delta.replaced.is_some() {
+                self.release_carried_copies();
+            }
+            return;
+        }
+        let Some(name) = self.surroundings.session_name() else { return };
+        let copies = self.surroundings.unsaved_plans();
+        self.unsaved.has_copy = false;
+        if self.plan().overall().open() == 0 {
+            return copies.remove(&name);
+        }
+        match copies.keep(&name, &self.surroundings.cwd, self.plan()) {
+            Ok(()) => self.unsaved.has_copy = true,
+            Err(error) => {
+                let folder = copies.folder.display();
+                let text = format!(
+                    "Pi has not saved this session yet, and {folder} cannot take a copy of the plan: {error}."
+                );
+                self.news.tell(Level::Warning, text);
+            }
+        }
+    }
+
+    /// Removes the copies that are no longer needed, once Pi has written the session.
+    pub(super) fn notice_if_saved(&mut self) {
+        if self.unsaved.is_on_disk
+            || !self.surroundings.session_file.as_ref().is_some_and(|file| file.exists())
+        {
+            return;
+        }
+        self.unsaved = Unsaved { is_on_disk: true, has_copy: false };
+        if let Some(name) = self.surroundings.session_name() {
+            self.surroundings.unsaved_plans().remove(&name);
+        }
+        self.release_carried_copies();
+    }
+
+    fn release_carried_copies(&self) {
+        let copies = self.surroundings.unsaved_plans();
+        for source in &self.plan().history().carried {
+            let copy = SessionFile::open(&copies.path(&source.session));
+            if copy.is_ok_and(|copy| plan_digest(&copy.restore().plan) == source.digest) {
+                copies.remove(&source.session);
+            }
+        }
+    }
+
+    /// Puts back the copy that `plan` was carried from, when that carry has been undone.
+    pub(super) fn return_carried_copy(&self, plan: &Plan) {
+        let mut plan = plan.clone();
+        let Some(source) = plan.history.carried.pop() else { return };
+        let copies = self.surroundings.unsaved_plans();
+        let is_elsewhere = self.surroundings.session_dir.join(&source.session).exists()
+            || copies.path(&source.session).exists();
+        if !is_elsewhere && !self.plan().history().carried.contains(&source) {
+            // If this fails, `/todos restore` still has the plan.
+            let _ = copies.keep(&source.session, &self.surroundings.cwd, &plan);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What a change did, sorted by kind. The model's result, its memos and the person's messages all start from this.
+
+use crate::plan::{Change, Patch, Plan, Status, Task, TaskId};
+use crate::text::{as_data, clip, listing};
+
+/// A kind of edit, in the order in which kinds are told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verb {
+    Completed,
+    Cancelled,
+    Deleted,
+    Reopened,
+    SetWaiting,
+    Started,
+    Moved,
+    Updated,
+}
+
+impl Verb {
+    pub fn giving(status: Status) -> Self {
+        match status {
+            Status::Completed => Self::Completed,
+            Status::Cancelled => Self::Cancelled,
+            Status::Deleted => Self::Deleted,
+            Status::Pending => Self::Reopened,
+            Status::Waiting => Self::SetWaiting,
+            Status::InProgress => Self::Started,
+        }
+    }
+
+    /// `None` for a task that was only added, or whose change is not worth telling.
+    fn of(change: &Change) -> Option<Self> {
+        match change.new_status() {
+            Some(status) => Some(Self::giving(status)),
+            None if change.is_new() => None,
+            None if change.moved => Some(Self::Moved),
+            None => change.is_visible().then_some(Self::Updated),
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Completed => "Completed",
+            Self::Cancelled => "Cancelled",
+            Self::Deleted => "Deleted",
+            Self::Reopened => "Set back to pending",
+            Self::SetWaiting => "Set waiting",
+            Self::Started => "Started",
+            Self::Moved => "Moved",
+            Self::Updated => "Updated",
+        }
+    }
+}
+
+/// One sentence, without its full stop, for each kind of edit. `names` names the tasks of a kind.
+pub fn edits(changes: &[Change], names: impl Fn(&[&Change]) -> String) -> Vec<String> {
+    let mut told: Vec<(Verb, &Change)> =
+        changes.iter().filter_map(|change| Some((Verb::of(change)?, change))).collect();
+    told.sort_by_key(|(verb, _)| *verb);
+    let mut sentences = Vec::new();
+    for run in told.chunk_by(|a, b| a.0 == b.0) {
+        let changes: Vec<&Change> = run.iter().map(|(_, change)| *change).collect();
+        sentences.push([run[0].0.words(), " ", &names(&changes)].concat());
+    }
+    sentences
+}
+
+/// What changed beside the status, in brackets after a space. Empty if nothing did.
+pub fn particulars(plan: &Plan, change: &Change) -> String {
+    let mut parts: Vec<String> = Vec::new();
+    if change.moved {
+        parts.push(whereabouts(plan, change));
+    }
+    if !change.is_new() {
+        changed_fields(&change.patch(), &change.after, &mut parts);
+    }
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join("; ")) }
+}
+
+fn changed_fields(patch: &Patch, task: &Task, parts: &mut Vec<String>) {
+    // These come with a status as a matter of course.
+    let is_alone = patch.status.is_none();
+    let fields = [
+        ("renamed", patch.subject.is_some()),
+        ("description", patch.description.is_some()),
+        ("activeForm", patch.active_form.is_some() && is_alone),
+        ("note", patch.note.is_some() && is_alone),
+        ("check", task.has_check() && (patch.check.is_some() || patch.check_locked.is_some())),
+        ("check removed", patch.check.is_some() && !task.has_check()),
+        ("owner", patch.owner.is_some()),
+        ("metadata", patch.metadata.is_some()),
+        ("label", patch.label.is_some() && is_alone),
+    ];
+    parts.extend(fields.into_iter().filter(|(_, changed)| *changed).map(|(name, _)| name.to_owned()));
+    if patch.changes_blockers() && task.blocked_by.is_empty() {
+        parts.push("no blockers".into());
+    } else if patch.changes_blockers() {
+        parts.push(format!("blocked by {}", listing(task.blocked_by.iter(), 5, |id| id.to_string())));
+    }
+}
+
+/// `after #2`, `first in Build`.
+fn whereabouts(plan: &Plan, change: &Change) -> String {
+    let task = &change.after;
+    let spot = match live_before(plan, task.id) {
+        Some(previous) => format!("after {previous}"),
+        None => "first".into(),
+    };
+    let phase = &plan.phase(task.phase).name;
+    let changed_phase = change.before.as_ref().is_none_or(|before| before.phase != task.phase);
+    if phase.is_empty() || !(changed_phase || spot == "first") {
+        return spot;
+    }
+    format!("{spot} in {}", as_data(&clip(phase, 40)))
+}
+
+fn live_before(plan: &Plan, id: TaskId) -> Option<TaskId> {
+    plan.earlier_in_phase(id).find(|task| task.is_live()).map(|task| task.id)
+}
+
+/// A sentence for each task that was started or completed while a blocker holds.
+pub fn still_blocked(
+    plan: &Plan,
+    changes: &[Change],
+    max: usize,
+    name: impl Fn(&Task) -> String,
+) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for change in changes {
+        let was_forced = matches!(change.new_status(), Some(Status::InProgress | Status::Completed));
+        if was_forced && sentences.len() < max && plan.holding(&change.after).next().is_some() {
+            let blockers = listing(plan.holding(&change.after), 3, &name);
+            sentences.push(format!("{} is still blocked by {blockers}", change.after.id));
+        }
+    }
+    sentences
+}
+
+/// The ids of up to `max` blockers that still hold `task`.
+pub fn holding_ids(plan: &Plan, task: &Task, max: usize) -> String {
+    listing(plan.holding(task), max, |blocker| blocker.id.to_string())
+}
+
+/// Every one of these ids, which are sorted, with long runs as `#4 to #90`.
+pub fn id_runs(ids: &[TaskId]) -> String {
+    const SHORTEST_RUN: usize = 10;
+    let mut parts = Vec::new();
+    for run in ids.chunk_by(|a, b| a.get() + 1 == b.get()) {
+        match run {
+            [first, .., last] if run.len() >= SHORTEST_RUN => parts.push(format!("{first} to {last}")),
+            _ => parts.extend(run.iter().map(TaskId::to_string)),
+        }
+    }
+    parts.join(", ")
+}
+
+/// `#3 Implement the token bucket`, for the person.
+pub fn named(task: &Task) -> String {
+    format!("{} {}", task.id, clip(&task.subject, 60))
+}

@@ -1,0 +1,63 @@
+//! All that is known of one task.
+
+use super::pieces::paragraph;
+use super::spans::Spans;
+use super::{Canvas, Tone};
+use crate::plan::{Plan, Status, Task};
+use crate::text::listing;
+
+/// The width of a task's row beside its own text.
+const ROW_OVERHEAD: usize = 16;
+
+/// The task's row and its details.
+pub fn task_in_full(plan: &Plan, canvas: Canvas, task: &Task) -> String {
+    let mut place = format!("Status: {}", task.status.words());
+    if let Some(phase) = plan.phase(task.phase).name.non_empty() {
+        place += &format!(", in {phase}");
+    }
+    let first_rows =
+        [Spans::indented(0).task(canvas, plan, task), Spans::indented(1).with(Tone::Muted, place)];
+    canvas.draw(first_rows.into_iter().chain(details(plan, canvas, task)))
+}
+
+pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'static>> {
+    let related = |task: &Task| format!("{} {} {}", canvas.glyph(task.status), task.id, task.subject);
+    let labelled =
+        |label: &str, text: &str| if text.is_empty() { String::new() } else { format!("{label}: {text}") };
+    let active_form = task.shown_active_form().map_or("", |active_form| active_form);
+    let row_was_cut = task.subject.len() + active_form.len() + ROW_OVERHEAD > canvas.text_width();
+    let blockers_tone = if plan.holding(task).next().is_some() { Tone::Warning } else { Tone::Muted };
+    let paragraphs = [
+        (Tone::Text, if row_was_cut { task.subject.to_string() } else { String::new() }),
+        (Tone::Muted, if row_was_cut { active_form.to_owned() } else { String::new() }),
+        (blockers_tone, labelled("Depends on", &listing(plan.blockers(task), 20, related))),
+        (Tone::Muted, labelled("Note", &task.note)),
+        (Tone::Muted, labelled(check_label(task), &task.check)),
+        (Tone::Muted, labelled("Blocks", &listing(plan.dependants(task.id), 20, related))),
+        (Tone::Muted, task.description.to_string()),
+        (Tone::Dim, times(task)),
+        (Tone::Dim, labelled("Owner", &task.owner)),
+    ];
+    paragraphs.iter().flat_map(|(tone, text)| paragraph(canvas, 1, *tone, text)).collect()
+}
+
+fn check_label(task: &Task) -> &'static str {
+    match task.status {
+        _ if task.checked => "Check, passed",
+        Status::Completed => "Check, not run",
+        _ if task.check_locked => "Check, yours",
+        _ => "Check",
+    }
+}
+
+fn times(task: &Task) -> String {
+    let finished = task.finished_at.filter(|_| !task.status.is_open());
+    match (task.started_at, finished) {
+        (Some(start), Some(end)) => {
+            format!("Started {}, finished after {}", start.date_and_time(), end.since(start))
+        }
+        (Some(start), None) => format!("Started {}", start.date_and_time()),
+        (None, Some(end)) => format!("Finished {}", end.date_and_time()),
+        (None, None) => String::new(),
+    }
+}

@@ -1,0 +1,53 @@
+//! What the transcript keeps beside the calls: finished lists, checks that ran, and the messages of a run.
+
+use super::pieces::paragraph;
+use super::row::{body, item_indent};
+use super::spans::Spans;
+use super::{Canvas, Tone};
+use crate::journal::{Card, CardItem, CheckRun};
+use crate::plan::Status;
+use crate::text::{Text, listing};
+
+pub fn finished_list(canvas: Canvas, card: &Card) -> String {
+    let mut title =
+        Spans::indented(0).heading(card.counts.done, card.counts.total).with(Tone::Success, " finished");
+    if card.items().any(|item| !item.remark.check.is_empty()) {
+        let proven = card.items().filter(|item| item.remark.checked).count();
+        title = title.with(Tone::Muted, format!(" · {proven} of {} proven by a check", card.counts.done));
+    }
+    let indent = item_indent(card) + 1;
+    let rows = body(canvas, card, |row, item| {
+        let mut rows = vec![row.with(Tone::Dim, time_taken(item))];
+        rows.extend(paragraph(canvas, indent, Tone::Muted, &item.remark.note));
+        let check = &item.remark.check;
+        if item.remark.checked {
+            rows.extend(paragraph(canvas, indent, Tone::Success, &format!("passed: {check}")));
+        } else if item.status == Status::Completed && !check.is_empty() {
+            rows.extend(paragraph(canvas, indent, Tone::Warning, &format!("check not run: {check}")));
+        }
+        rows
+    });
+    canvas.draw([title].into_iter().chain(rows))
+}
+
+/// How long it took or, for a task that was never started, when it was closed.
+fn time_taken(item: &CardItem) -> String {
+    match (item.remark.started, item.remark.finished) {
+        (Some(start), Some(end)) => format!(" · {}", end.since(start)),
+        (None, Some(end)) => format!(" · at {}", end.time_of_day()),
+        (_, None) => String::new(),
+    }
+}
+
+pub fn check_run(canvas: Canvas, run: &CheckRun) -> String {
+    let tone = if run.passed { Tone::Success } else { Tone::Error };
+    let ids = listing(&run.tasks, 8, ToString::to_string);
+    let mut rows = paragraph(canvas, 0, tone, &format!("Check of {ids} {}", run.outcome));
+    rows.extend(paragraph(canvas, 1, Tone::Muted, &format!("$ {}", run.command)));
+    canvas.draw(rows)
+}
+
+pub fn run_message(canvas: Canvas, text: &str) -> String {
+    let title = Spans::indented(0).with(Tone::Accent, "/todos run");
+    canvas.draw([title].into_iter().chain(paragraph(canvas, 1, Tone::Muted, &Text::new(text))))
+}

@@ -1,0 +1,159 @@
+use std::fs;
+
+use pi_todo_native::session::{Answer, Mode};
+use serde_json::json;
+
+use crate::import::{imported, sample};
+use crate::support::{FLAT, GARDEN, Todo, assert_says};
+
+#[test]
+fn a_new_file_reads_as_a_checklist_and_its_items_are_those_tasks() {
+    let mut todo = Todo::after(&[
+        FLAT,
+        r#"{"done":[1],"note":"Clay","transitions":[{"id":3,"blockedBy":[2],"description":"Daily"}]}"#,
+    ]);
+    assert_eq!(todo.command("export"), "Wrote 3 tasks to TODO.md.");
+    let expected = "- [x] Dig <!-- todo {\"note\":\"Clay\"} -->\n- [ ] Plant <!-- todo {\"id\":2} -->\n\
+                    - [ ] Water <!-- todo {\"blockedBy\":[2]} -->\n  ```\n  Daily\n  ```\n";
+    assert_eq!(todo.read("TODO.md"), expected);
+    todo.ok(r#"{"id":2,"subject":"Sow"}"#);
+    assert_says(&todo.command("import @\"TODO.md\""), "No change");
+}
+
+#[test]
+fn finishing_one_task_changes_one_character_however_the_file_was_saved() {
+    let utf16 =
+        |text: &str, to_bytes: fn(u16) -> [u8; 2]| Vec::from_iter(text.encode_utf16().flat_map(to_bytes));
+    for name in ["spec-kit.md", "kiro.md", "openspec.md", "fix-plan.md"] {
+        let text = sample(&format!("task-files/{name}"));
+        let windows = format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n"));
+        let saved = [
+            text.into(),
+            utf16(&windows, u16::to_le_bytes),
+            utf16(&windows, u16::to_be_bytes),
+            windows.into(),
+        ];
+        for before in saved {
+            let mut todo = Todo::after(&[]);
+            let path = todo.write(if name == "kiro.md" { ".kiro/tasks.md" } else { name }, &before);
+            todo.command(&format!("import {}", path.display()));
+            let id = todo.plan().next_ready().unwrap().id;
+            todo.command(&format!("done {id}"));
+            assert_says(&todo.command(&format!("export {}", path.display())), "1 task marked.");
+            let after = fs::read(&path).unwrap();
+            let differences = Vec::from_iter(before.iter().zip(&after).filter(|(old, new)| old != new));
+            assert_eq!((before.len(), differences), (after.len(), vec![(&b' ', &b'x')]));
+        }
+    }
+}
+
+#[test]
+fn marks_are_set_in_the_files_own_dialect() {
+    for (file, before, after) in [
+        ("a.md", "- [ ] a\n* [ ]* b\n1. [ ] c", "- [/] a\n* [-]* b\n1. [x] c"),
+        (".kiro/a.md", "- [ ] a\n- [ ] b\n- [-] c\n", "- [-] a\n- [ ] ~~b~~\n- [x] c\n"),
+        ("a.md", "☐ a\n☐ b\n☐ c\n", "☐ a\n☒ b\n☑ c\n"),
+        ("a.md", "- ✅ a\n- b\n- c\n", "- a\n- ~~b~~\n- ✅ c\n"),
+    ] {
+        let mut todo = Todo::after(&[]);
+        todo.write(file, before);
+        for line in [&format!("import {file}"), "start 1", "cancel 2", "done 3", &format!("export {file}")] {
+            todo.command(line);
+        }
+        assert_eq!(todo.read(file), after);
+        assert_says(&todo.command(&format!("import {file}")), "No change");
+    }
+}
+
+#[test]
+fn a_tick_is_cleared_only_for_a_task_that_was_reopened_here() {
+    let mut todo = imported("- [x] a\n- [ ] b\n- [ ] c\n- [ ] d\n");
+    for line in ["reopen 1", "cancel 3", "delete 4"] {
+        todo.command(line);
+    }
+    todo.write("TODO.md", "- [x] a\n- [x] b\n- [x] c\n- [ ] d\n");
+    for _ in 0..2 {
+        assert_says(
+            &todo.command("export"),
+            "Marked completed in the file, and left so: #2, #3. Deleted here",
+        );
+        assert_eq!(todo.read("TODO.md"), "- [ ] a\n- [x] b\n- [x] c\n- [ ] d\n");
+    }
+    todo.command("import");
+    assert_eq!(todo.outline(), "a, b completed, c cancelled, d deleted");
+}
+
+#[test]
+fn this_jobs_missing_tasks_are_added_under_their_headings() {
+    let mut todo = Todo::after(&[r#"{"subject":"Earlier job"}"#, r#"{"done":[1]}"#]);
+    todo.write("other.md", "## A\n- [ ] From elsewhere");
+    todo.write(
+        "TODO.md",
+        "# Title\r\n\r\n## A\r\n\r\n* [ ] a\r\n  * [ ] b\r\n* [ ] c\r\n\r\nProse.\r\n\r\n## B\r\n\r\nSoon.",
+    );
+    todo.command("import");
+    todo.command("import other.md");
+    todo.request();
+    todo.ok(r#"{"subject":"<between>","after":3,"note":"n","check":"c"}"#);
+    todo.ok(r#"{"action":"add","phases":[{"name":"C","tasks":["z"]},{"name":"A","tasks":["last"]},{"name":"B","tasks":["y"]}]}"#);
+    todo.ok(r#"{"action":"add","tasks":["top"]}"#);
+    assert_eq!(todo.command("export"), "Updated TODO.md: 5 tasks added.");
+    let expected = "# Title\n\n- [ ] top\n\n## A\n\n* [ ] a\n  * [ ] b\n* [ ] \\<between\\>\n* [ ] c\n* [ ] last\n\nProse.\n\n\
+                    ## B\n\nSoon.\n\n- [ ] y\n\n## C\n\n- [ ] z\n";
+    assert_eq!(todo.read("TODO.md"), expected.replace('\n', "\r\n"));
+    assert_says(
+        &(todo.command("import") + &todo.command("export")),
+        "No change: the plan has all that TODO.md says.No change",
+    );
+}
+
+#[test]
+fn it_asks_only_about_a_file_that_is_no_checklist_or_has_other_tasks() {
+    const PLAN: &str = "- [ ] Dig\n- [ ] Plant\n- [ ] Water\n";
+    for (before, reply, after) in [
+        ("mine", None, "mine".to_owned()),
+        ("mine", Some("Replace"), PLAN.into()),
+        ("mine", Some("Add"), format!("mine\n\n{PLAN}")),
+        ("- [x] Mow\n", Some("Update"), format!("- [x] Mow\n{PLAN}")),
+    ] {
+        let mut todo = Todo::after(&[FLAT]);
+        todo.write("TODO.md", before);
+        let answer = todo.ask("export");
+        assert_eq!(todo.reply(answer, reply), Answer::Done);
+        assert_eq!(todo.read("TODO.md"), after);
+    }
+
+    let mut todo = Todo::after(&[FLAT]);
+    todo.restart(Mode::Print);
+    todo.write("TODO.md", "- a bullet of prose");
+    assert_says(&todo.failure("export"), "is no checklist. There is no one to ask");
+    todo.write("TODO.md", "- [x] Mow\n");
+    assert_says(&todo.command("export"), "3 tasks added. The file has 1 task that the plan lacks.");
+}
+
+#[test]
+fn nothing_is_written_that_import_would_refuse() {
+    let mut todo = Todo::after(&[]);
+    let tasks = vec![json!({ "subject": "x", "description": "y".repeat(20_000) }); 220];
+    for _ in 0..2 {
+        todo.ok(&json!({ "action": "add", "tasks": tasks }).to_string());
+    }
+    assert_says(&todo.failure("export"), "over the limit of 8 MiB");
+    assert!(!todo.dir.path().join("TODO.md").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_keeps_its_mode_and_its_link_and_a_read_only_one_is_left() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let mut todo = Todo::after(&[GARDEN]);
+    let real = todo.write("docs/real.md", "## Prep\n- [ ] Wash pots\n");
+    symlink("docs/real.md", todo.dir.path().join("TODO.md")).unwrap();
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o440)).unwrap();
+    assert_says(&todo.failure("export"), "read-only");
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    todo.command("export");
+    assert!(todo.dir.path().join("TODO.md").is_symlink() && todo.read("docs/real.md").contains("Sow seeds"));
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(fs::read_dir(real.parent().unwrap()).unwrap().count(), 1);
+}

@@ -1,0 +1,210 @@
+use pi_todo_native::session::{Answer, Mode};
+use serde_json::Value;
+
+use crate::support::{GARDEN, Todo, assert_says};
+
+pub fn imported(text: &str) -> Todo {
+    let mut todo = Todo::after(&[]);
+    todo.write("TODO.md", text);
+    todo.command("import");
+    todo
+}
+
+pub fn sample(name: &str) -> String {
+    let path = format!("{}/__test__/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+#[test]
+fn the_sample_checklists() {
+    for case in serde_json::from_str::<Vec<Value>>(&sample("checklists.json")).unwrap() {
+        let (mut todo, file) = (Todo::after(&[]), case["file"].as_str().unwrap_or("TODO.md"));
+        todo.write(file, case["text"].as_str().unwrap());
+        let answer = todo.command(&format!("import {file}"));
+        let tasks = Vec::from_iter(
+            todo.plan().tasks().map(|task| format!("{} / {}", task.subject, task.status.name())),
+        );
+        match case["count"].as_u64() {
+            Some(count) if tasks.len() as u64 != count => {
+                assert_says(&answer, &format!("line {}", case["orNames"]))
+            }
+            Some(_) => {}
+            None => assert_eq!(Value::from(tasks), case["tasks"]),
+        }
+        for (id, text) in case["described"].as_object().into_iter().flatten() {
+            assert_says(&todo.task(id.parse().unwrap()).description, text.as_str().unwrap());
+        }
+    }
+}
+
+#[test]
+fn task_files_in_the_styles_of_other_tools() {
+    for (name, saved_as, answer, phases) in [
+        ("spec-kit.md", "specs/001/tasks.md", "11 tasks added (7 pending, 4 completed).", 4),
+        ("kiro.md", ".kiro/specs/cart/tasks.md", "9 tasks added (4 pending, 1 in progress, 4 completed).", 1),
+        ("openspec.md", "openspec/changes/a/tasks.md", "7 tasks added (4 pending, 3 completed).", 3),
+        (
+            "fix-plan.md",
+            "fix_plan.md",
+            "7 tasks added (4 pending, 2 completed, 1 cancelled). Not imported: lines 5, 6,",
+            3,
+        ),
+    ] {
+        let mut todo = Todo::after(&[]);
+        todo.write(saved_as, sample(&format!("task-files/{name}")));
+        assert_says(&todo.command(&format!("import {saved_as}")), answer);
+        assert_eq!(todo.plan().phases().count(), phases, "{name}");
+        assert!(todo.command(&format!("import ./{saved_as}")).starts_with("No change"));
+    }
+}
+
+#[test]
+fn checklists_as_people_write_them() {
+    for (text, outline) in [
+        ("- [ ] a\n* [x] b\n+ [X] c\n\n1. prose\n2) [ ] e", "a, b completed, c completed, e"),
+        (
+            "# Title\nProse.\n- z\n## One\n- a\n  - ✅ b\n\nTwo\n---\n- c\n## Notes\nMore.",
+            "z, One/a, One/b completed, Two/c",
+        ),
+        ("---\ntags:\n  - no\n---\n- a\n\n```\n- [ ] no\n```\n\n---\n- b\n\n---\n", "a, b"),
+        (
+            "\u{feff}## A\r\n- [x] a\r\n  wrapped\r\n- [ ]\r\n- [ ] b\r- [x]c",
+            "A/a wrapped completed, A/b, A/c completed",
+        ),
+        (
+            "- [ ] **Fix** `a*b` in Vec<T> &amp; __init__.py, src/*.rs, lib/*.rs",
+            "Fix `a*b` in Vec<T> & __init__.py, src/*.rs, lib/*.rs",
+        ),
+        (
+            "- [x](http://x) and <http://y> <!-- hidden -->\n- \\[x] b\n- [WIP] c",
+            "x (http://x) and http://y, [x] b, [WIP] c",
+        ),
+        (
+            "## A\n- [ ] API\n  - [ ] Test\n- [>] UI\n\t- [ ] Test",
+            "A/API, A/API: Test, A/UI in_progress, A/UI: Test",
+        ),
+        ("## Front\n### Tests\n- a\n## Back\n### Tests\n- a", "Front: Tests/a, Back: Tests/a"),
+        ("- [x] a\n\n[x]: http://x\n\n<!--\n- [ ] no\n-->", "a completed"),
+        ("☐ a\n☑ b\n-[ ] c\n• [x] d\n\n    - [ ] e\n\n> - [ ] f", "a, b completed, c, d completed, e, f"),
+        (
+            "- [ ] ~~a~~ (not needed)\n- [x] b ✅ 2026-05-01\n- ✅ prose\n- [ ] ~~old~~ new",
+            "a (not needed) cancelled, b completed, ~~old~~ new",
+        ),
+        ("# One\n- [ ] a\n# Two\n<details>\n- [ ] b\n</details>", "One/a, Two/b"),
+    ] {
+        assert_eq!(imported(text).outline(), outline);
+    }
+}
+
+#[test]
+fn what_stands_under_a_task_is_its_description() {
+    let todo = imported(
+        "- [ ] a\n  First.\n  - two\n    - [ ] b\n      Of b.\n  - three\n\n  ```\n  - [ ] code\n  ```\n- prose",
+    );
+    assert_eq!(&*todo.task(1).description, "First.\n- two\n- three\n\n```\n- [ ] code\n```");
+    assert_eq!(&*todo.task(2).description, "Of b.");
+}
+
+#[test]
+fn a_line_that_looks_like_a_task_and_is_not_imported_is_named() {
+    for line in
+        ["| Dig | [x] |", "### [ ] Dig", "- [!] Dig", "- \\[ \\] Dig", "- **[x]** Dig", "```\n- [ ] Dig"]
+    {
+        let mut todo = Todo::after(&[]);
+        let text = format!("- [ ] a\n\n{line}");
+        todo.write("TODO.md", &text);
+        assert_says(&todo.command("import"), &format!("Not imported: line {}", text.lines().count()));
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_imported_names_its_line() {
+    let long = format!("- a\n- {}", "x".repeat(1_001));
+    let metadata = format!("- a <!-- todo {{\"metadata\":{{\"k\":\"{}\"}}}} -->", "x".repeat(20_000));
+    let many = "- a\n".repeat(10_001);
+    for (text, says) in [
+        (&b"- a\n- caf\xe9"[..], "line 2 is not UTF-8"),
+        (b"- a\n- b <!-- todo {\"blockedBy\":[7]} -->", "line 2: No item has the id 7"),
+        (b"- a\n- b <!-- todo {\"id\":1,\"blockedBy\":[1]} -->", "line 2:"),
+        (b"- a <!-- todo {\"checked\":true} -->", "line 1: The todo comment"),
+        (long.as_bytes(), "line 2: The item is over the limit of 1,000"),
+        (metadata.as_bytes(), "line 1: The metadata is over the limit of 20,000"),
+        (many.as_bytes(), "line 10001: A plan holds at most 10,000"),
+        (b"Only prose.", "has no tasks"),
+    ] {
+        let mut todo = Todo::after(&[GARDEN]);
+        todo.write("in.md", text);
+        assert_says(&todo.failure("import in.md"), says);
+    }
+    assert_says(&Todo::after(&[]).failure("import ."), "not a regular file");
+}
+
+#[test]
+fn a_file_that_was_edited_brings_only_its_news() {
+    let mut todo = imported("## A\n- [ ] a\n  Old.\n- [ ] b\n- [ ] c\n- [x] d\n- [ ] e\n");
+    todo.request();
+    todo.ok(r#"{"action":"update","transitions":[{"id":1,"subject":"Renamed"},{"id":2,"status":"deleted"}],"done":[5]}"#);
+    todo.command("reopen 4");
+    todo.write(
+        "TODO.md",
+        "## A (started)\n- [ ] a\n  New.\n- [ ] between\n- [ ] b\n- [x] c\n- [x] d\n- [ ] e\n",
+    );
+    let answer = todo.command("import");
+    assert_says(&answer, "1 task added (1 pending); 2 tasks changed (1 pending, 1 completed); 3 passed over");
+    assert_eq!(todo.outline(), "A/Renamed, A/between, A/b deleted, A/c completed, A/d, A/e completed");
+    assert_eq!(&*todo.task(1).description, "New.");
+}
+
+#[test]
+fn a_repeat_that_is_added_above_is_the_new_one() {
+    let mut todo = imported("- [x] Water\n- [ ] Dig\n");
+    todo.write("TODO.md", "- [ ] Water\n- [x] Water\n- [ ] Dig\n");
+    todo.command("import");
+    assert_eq!(todo.outline(), "Water, Water completed, Dig");
+}
+
+#[test]
+fn the_next_job_has_tasks_of_its_own() {
+    const NEXT: &str = "## Setup\n- [ ] Create project structure\n- [ ] Add the cart\n";
+    for file in ["next.md", "TODO.md"] {
+        let mut todo =
+            imported("## Setup\n- [ ] Create project structure\n- [ ] Add login\n- [ ] Add logout\n");
+        todo.command("done 1-3");
+        todo.write(file, NEXT);
+        assert_says(&todo.command(&format!("import {file}")), "2 tasks added");
+        assert_says(&todo.command(&format!("import {file}")), "No change");
+    }
+    let mut todo = Todo::after(&[r#"{"phase":"Setup","tasks":["Create project structure"]}"#]);
+    todo.write("TODO.md", NEXT);
+    assert_says(&todo.command("import"), "1 task added");
+    todo.command("undo");
+    todo.command("done 1");
+    assert_says(&todo.command("import"), "2 tasks added");
+}
+
+#[test]
+fn a_check_in_a_file_is_kept_only_if_the_person_agrees() {
+    let file = "- [ ] a <!-- todo {\"check\":\"make\\nrm -r out\"} -->\n- [ ] b\n  - Check: `npm test`\n";
+    let checks = |todo: &Todo| {
+        Vec::from_iter(todo.plan().tasks().map(|task| (task.check.to_string(), task.check_locked)))
+    };
+    let (none, both) =
+        (vec![(String::new(), false); 2], [("make\nrm -r out".into(), true), ("npm test".into(), true)]);
+
+    let mut todo = Todo::after(&[]);
+    todo.write("TODO.md", file);
+    for (reply, expected) in [(None, &none[..]), (Some("yes"), &both)] {
+        let answer = todo.ask("import");
+        let Answer::Confirm { text, .. } = &answer else { panic!("{answer:?}") };
+        assert_says(text, "a:\n  $ make\n    rm -r out\nb:\n  $ npm test");
+        todo.reply(answer, reply);
+        assert_eq!(checks(&todo), expected);
+    }
+
+    todo.command("clear");
+    todo.restart(Mode::Print);
+    assert_says(&todo.command("import"), "Left out 2 checks; /todos import --checks TODO.md");
+    assert_eq!(checks(&todo), none);
+    todo.command("import --checks TODO.md");
+    assert_eq!(checks(&todo), both);
+}

@@ -1,0 +1,26 @@
+use std::fs;
+use std::path::Path;
+
+/// A module may use only those before it. `docs/architecture.md` lists them in the same order.
+const LAYERS: &str = "json time text limits files settings plan marks summary call refusal change journal ledger \
+                      reply memo checklist view archive api cli session node";
+
+fn source_of(path: &Path) -> String {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.map(|entry| source_of(&entry.unwrap().path())).collect(),
+        Err(_) => fs::read_to_string(path).unwrap(),
+    }
+}
+
+#[test]
+fn modules_depend_one_way() {
+    let layer = |name: &str| LAYERS.split_whitespace().position(|layer| layer == name).expect(name);
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap() {
+        let path = entry.unwrap().path();
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        for usage in source_of(&path).split("crate::").skip(1) {
+            let used = usage.split(|c: char| !c.is_ascii_lowercase()).next().unwrap();
+            assert!(layer(used) <= layer(module), "{module} uses {used}");
+        }
+    }
+}

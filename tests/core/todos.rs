@@ -1,0 +1,58 @@
+use crate::support::{FLAT, GARDEN, Todo, assert_says};
+
+const DONE: &str = r#"{"done":[1,2,3]}"#;
+
+#[test]
+fn a_resent_list_merges_whatever_verb_comes_with_it_and_takes_its_order() {
+    for verb in ["set", "add", "update", "write", "create"] {
+        let call = format!(r#"{{"action":"{verb}","todos":["Rake","water","Dig","Mow","Plant"]}}"#);
+        let todo = Todo::after(&[FLAT, r#"{"id":3,"description":"Daily"}"#, &call]);
+        assert_eq!(todo.outline(), "Rake, Water, Dig, Mow, Plant");
+        assert_eq!(&*todo.task(3).description, "Daily");
+    }
+}
+
+#[test]
+fn in_a_phased_plan_a_new_item_joins_the_phase_of_the_one_before() {
+    let todo = Todo::after(&[
+        GARDEN,
+        r#"{"todos":["Wash pots","Check soil pH","Check soil depth","Sow seeds","Water"]}"#,
+    ]);
+    assert_says(&todo.outline(), "Plant/Sow seeds, Plant/Water");
+}
+
+#[test]
+fn part_of_a_list_needs_merge_and_keeps_the_order() {
+    let mut todo = Todo::after(&[FLAT]);
+    assert_says(&todo.refused(r#"{"todos":["Water","Dig"]}"#).text, "merge: true");
+    todo.ok(r#"{"merge":true,"todos":[{"content":"Water","status":"done"},"Dig","Rake"]}"#);
+    assert_eq!(todo.outline(), "Dig, Plant, Water completed, Rake");
+}
+
+#[test]
+fn labels_are_stored_and_come_before_the_plans_ids() {
+    let first = r#"{"todos":[{"id":"2","content":"Sand"},{"id":"1.5","content":"Prime"},{"id":"last","content":"Paint"}]}"#;
+    let mut todo = Todo::after(&[FLAT, DONE, first]);
+    todo.restart(Default::default());
+    todo.ok(r#"{"merge":true,"todos":[{"id":"last","blockedBy":[2,"1.5"]},{"id":5,"status":"doing"}]}"#);
+    assert_eq!(Vec::from_iter(todo.task(6).blocked_by.iter().map(|id| id.get())), [4, 5]);
+    assert_says(&todo.outline(), "Sand, Prime in_progress, Paint");
+    for call in [
+        r#"{"merge":true,"todos":[{"id":"1","status":"doing"}]}"#,
+        r#"{"merge":true,"todos":[{"id":"2","blockedBy":[3]}]}"#,
+    ] {
+        assert_eq!(todo.refused(call).code, "unknown_task");
+    }
+    assert_eq!(todo.refused(r#"{"merge":true,"todos":[{"id":"2","content":"Wax"}]}"#).code, "ambiguous");
+}
+
+#[test]
+fn finished_items_that_are_sent_again_are_not_made_again() {
+    let list = |last: &str| {
+        format!(r#"{{"todos":[{{"content":"Dig","status":"done"}},{{"content":"Rake","status":"{last}"}}]}}"#)
+    };
+    let mut todo = Todo::after(&[FLAT, DONE, &list("pending")]);
+    assert_eq!(todo.ok(&list("done")), "Completed #4 Rake\nAll 1 tasks done.");
+    assert_says(&todo.ok(&list("done")), "No change");
+    assert_eq!(todo.ok(&list("doing")), "Started #4 Rake");
+}
