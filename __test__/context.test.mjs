@@ -148,3 +148,26 @@ test("a memo keeps its place when the clock is behind the session", async (t) =>
   assert.deepEqual(gainsMemo(again.requests), [0]);
   assertEachExtendsTheLast(again.requests);
 });
+
+test("a request that would end in a tool result still does, and no user message follows one", async (t) => {
+  const pi = await startRpc(t, COMPACTING);
+  const editing = () => pi.command("/todos cancel 2").then(() => bash());
+  await pi.prompt([SET, editing, ...work(9), [bash(), NEARLY_FULL], bash()]);
+  assert.ok(gainsMemo(pi.requests).length >= 2 && memos(pi.requests.at(-1)).length === 1);
+  for (const { messages } of pi.requests.slice(1)) {
+    assert.equal(messages.at(-1).role, "tool");
+    assert.doesNotMatch(messages.map(({ role }) => role).join(" "), /tool user/);
+  }
+});
+
+for (const line of ["/todos cancel 3", "/todos clear"]) {
+  test(`${line} on the last open task is still told after compaction`, async (t) => {
+    const pi = await startRpc(t, COMPACTING);
+    await pi.prompt([SET, done(1, 2)]);
+    await pi.command(line);
+    await pi.prompt();
+    await pi.send({ type: "compact" });
+    await pi.prompt();
+    assert.match(memos(pi.requests.at(-1)).join(), /the user.*not to be done: .*"Water"/);
+  });
+}

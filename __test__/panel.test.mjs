@@ -14,7 +14,7 @@ test("every key makes its edit, and the edits are there after resume", async (t)
   await pi.sees(/Depends on: ✓ #1 Dig\n +Two rows/);
   await pi.press("s", "r", KEYS.ctrlU, "種をまく", KEYS.enter, "j", "c", "o", "x", "u", "a", "Rake", KEYS.enter, "c");
   await pi.press("r", "never mind", KEYS.escape, KEYS.escape);
-  await pi.seesNo(/↑↓ move/);
+  await pi.seesNo(/↑↓ select/);
   assert.deepEqual(outline(pi.entries()), [
     "Dig / completed",
     "種をまく / in_progress",
@@ -22,7 +22,7 @@ test("every key makes its edit, and the edits are there after resume", async (t)
     "Rake / cancelled",
   ]);
   await pi.stop();
-  await (await startTui(t, { dir: pi.dir, args: ["-c"] })).sees(/Todos \(1\/3\).*\n.*Dig\n +▶ #2 種をまく/);
+  await (await startTui(t, { dir: pi.dir, args: ["-c"] })).sees(/Todos \(1\/3\).*\n.*Dig\n +○ #2 種をまく · paused/);
 });
 
 test("it follows the plan and takes edits while the agent runs", async (t) => {
@@ -48,7 +48,7 @@ test("it scrolls through 1,000 tasks and a long description, in a short terminal
   ]);
   await pi.type("/todos");
   await pi.press(KEYS.pageDown, KEYS.pageDown, KEYS.up);
-  await pi.sees(/20 of 1000(.*\n)+ → ○ #20 Task 20/);
+  await pi.sees(/28 of 1000(.*\n)+ → ○ #28 Task 28/);
   await pi.press(KEYS.end, KEYS.enter, KEYS.end);
   await pi.sees(/Line 60/);
   await pi.press(KEYS.escape);
@@ -65,4 +65,34 @@ test("verbs and ids complete", async (t) => {
   await pi.sees(/#3 +Water\n/);
   await pi.press(KEYS.tab, KEYS.enter);
   await pi.sees(/Cancelled #3 Water/);
+});
+
+test("it moves tasks across phases, adds at the cursor, sets waiting and sets a check", async (t) => {
+  const pi = await startTui(t);
+  const phases = [
+    { name: "Prep", tasks: ["Dig", "Rake"] },
+    { name: "Plant", tasks: ["Sow"] },
+  ];
+  await pi.prompt([todo({ phases })]);
+  await pi.type("/todos ");
+  await pi.press("a", "Weed", KEYS.enter, "J", "J", "w", "No gloves", KEYS.enter, "t", "make weed", KEYS.enter);
+  await pi.sees(/→ ◊ #4 Weed · No gloves(.*\n)+.*make weed/);
+  await pi.press(KEYS.end, "K");
+  assert.deepEqual(outline(pi.entries()), [
+    "Prep / Dig / pending",
+    "Prep / Rake / pending",
+    "Plant / Sow / pending",
+    "Plant / Weed / waiting",
+  ]);
+});
+
+test("it takes clicks and the wheel", async (t) => {
+  const pi = await startTui(t, { args: ["--tui-mode", "fullscreen"] });
+  await pi.prompt([todo({ tasks: numbered(100) })]);
+  await pi.type("/todos");
+  const row = (await pi.sees(/→ ○ #1 /)).split("\n").findIndex((line) => line.includes("#7 Task")) + 1;
+  await pi.press(`\x1b[<0;12;${row}M`, `\x1b[<0;12;${row}m`);
+  await pi.sees(/→ ○ #7 /);
+  await pi.press(...Array(40).fill(`\x1b[<65;12;${row}M`));
+  await pi.seesNo(/#7 Task/);
 });

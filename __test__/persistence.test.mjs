@@ -24,7 +24,7 @@ test("resume", async (t) => {
   const again = await resume(t, pi);
   assert.equal(await shown(again), DUG);
   assert.deepEqual(again.widget(), [
-    "Todos (1/3) ━━━━──────── 2 ready · /todos run",
+    "Todos (1/3) ━━━━────────  2 ready · /todos run",
     "  ✓ #1 Dig",
     "  ○ #2 Plant",
     "  ○ #3 Water",
@@ -143,5 +143,45 @@ for (const name of ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0", "for
     await pi.prompt([todo({ action: "add", phases: [{ name: "Next", tasks: ["Ship it"] }] })]);
     const after = tasksOf(restore(pi.entries()));
     assert.deepEqual([after.pop().subject, after], ["Ship it", before]);
+  });
+}
+
+test("a plan that was reshaped comes back in its order", async (t) => {
+  const first = await startRpc(t);
+  const phases = [
+    { name: "Prep", tasks: ["Dig", "Rake"] },
+    { name: "Plant", tasks: ["Sow"] },
+  ];
+  await first.prompt([
+    todo({ action: "set", phases }),
+    todo({ action: "create", subject: "Mark out", before: 1 }),
+    todo({ action: "update", id: 2, phase: "Plant" }),
+    todo({ action: "transition", done: [4], note: "Two by three metres" }),
+  ]);
+  await first.stop();
+  const pi = await resume(t, first);
+  assert.match(pi.widget().join("\n"), /Prep 1\/2\n.*#4 Mark out.*\n.*#1 Dig\n +Plant 0\/2/);
+  await pi.prompt([VIEW]);
+  assert.match(pi.results().at(-1).text, /Prep.*#4 \[completed\] Mark out \(has note\).*#1 .*Plant.*#3 .*#2 /s);
+});
+
+for (const [name, keep] of [
+  ["its parent can be read", (line) => line.slice(0, -20)],
+  ["nothing of it can be read", (line) => line.slice(0, 9)],
+]) {
+  test(`a cut line of chat loses no plan when ${name}`, async (t) => {
+    const first = await afterTwoPrompts(t);
+    await first.prompt();
+    await first.stop();
+    const lines = fs.readFileSync(first.sessionFile(), "utf8").split("\n");
+    const cut = lines.findLastIndex((line) => line.includes('"role":"user"'));
+    fs.writeFileSync(first.sessionFile(), lines.with(cut, keep(lines[cut])).join("\n"));
+
+    const pi = await resume(t, first);
+    assert.match(pi.notices().join("\n"), /^[^\n]*(cut|damaged)[^\n]*$/);
+    assert.equal(await shown(pi), DUG);
+    await pi.stop();
+    const again = await resume(t, pi);
+    assert.deepEqual([again.notices(), await shown(again)], [[], DUG]);
   });
 }

@@ -25,7 +25,7 @@ process.on("exit", () => fs.rmSync(scratchRoot, { recursive: true, force: true, 
 export const scratch = () => fs.mkdtempSync(path.join(scratchRoot, "run-"));
 
 export async function until(check, describe = () => String(check)) {
-  for (const end = Date.now() + 60_000; Date.now() < end; await sleep(15)) {
+  for (const end = Date.now() + Number(process.env.PATIENCE_MS ?? 60_000); Date.now() < end; await sleep(15)) {
     const value = check();
     if (value) return value;
   }
@@ -50,6 +50,7 @@ export async function prepare({
   files = {},
   env,
   dir = scratch(),
+  ownSessionDir = true,
 } = {}) {
   const model = await serveModel();
   const at = (...parts) => path.join(dir, ...parts);
@@ -66,13 +67,14 @@ export async function prepare({
   }
   const modified = (file) => fs.statSync(file).mtimeMs;
   const loads = extensions.flatMap((extension) => ["-e", extension]);
+  const sessionDir = ownSessionDir ? ["--session-dir", at("sessions")] : [];
   const home = { HOME: dir, TMPDIR: at("tmp"), PI_CODING_AGENT_DIR: at("agent") };
   return {
     dir,
     at,
     model,
     requests: model.requests,
-    argv: [...PI, "--model", "scripted/model", "--session-dir", at("sessions"), ...loads, ...args],
+    argv: [...PI, "--model", "scripted/model", ...sessionDir, ...loads, ...args],
     options: { cwd: at("work"), env: { PATH: process.env.PATH, LANG: "C.UTF-8", PI_OFFLINE: "1", ...home, ...env } },
     /** The session file that was written last. */
     sessionFile() {

@@ -4,6 +4,7 @@ import { todo } from "./model.mjs";
 import { fixture, ROOT } from "./pi.mjs";
 
 export const WITH_CONTROLS = [ROOT, fixture("extensions", "controls.js")];
+export const WITH_GATES = [ROOT, fixture("extensions", "gates.js")];
 
 export const SET = todo({ action: "set", tasks: ["Dig", "Plant", "Water"], start: [1] });
 export const VIEW = todo({ action: "view" });
@@ -13,6 +14,9 @@ export const numbered = (count, name = "Task") => Array.from({ length: count }, 
 /** Each task of a plan, with the name of its phase. */
 export const tasksOf = (plan) =>
   plan.toJSON().phases.flatMap(({ name, tasks }) => tasks.map((task) => ({ phase: name, ...task })));
+
+/** A task as the session that `pi` wrote last has it. */
+export const taskIn = (pi, id) => tasksOf(restore(pi.entries())).find((task) => task.id === id);
 
 /** The plan that these entries hold, as `phase / subject / status`. */
 export const outline = (entries) =>

@@ -10,9 +10,9 @@ export const KEYS = {
   up: "\x1b[A",
   down: "\x1b[B",
   end: "\x1b[4~", // as tmux sends it
-
   pageDown: "\x1b[6~",
   tab: "\t",
+  ctrlG: "\x07",
   ctrlO: "\x0f",
   ctrlU: "\x15",
   altT: "\x1bt",

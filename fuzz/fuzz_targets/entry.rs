@@ -1,31 +1,34 @@
 //! Each line is an entry, or another extension's `details`. Whatever opens can be drawn, changed and opened again.
 #![no_main]
 
-use pi_todo_native::journal::{Kind, Restored, previous_plan, restore};
+use pi_todo_native::api::apply;
+use pi_todo_native::journal::{Stored, earlier_plans, restore};
 use pi_todo_native::ledger::Ledger;
-use pi_todo_native::request::read;
-use pi_todo_native::view::{Look, Palette, widget};
+use pi_todo_native::view::{Canvas, Palette, widget};
+
+const CALLS: [&str; 5] = [
+    r#"{"action":"view"}"#,
+    r#"{"done":[1]}"#,
+    r#"{"subject":"x","blockedBy":[2]}"#,
+    r#"{"id":2,"before":1}"#,
+    r#"{"start":[2]}"#,
+];
+
+fn stored(line: &str) -> Stored {
+    if line.starts_with(r#"{"v""#) { Stored::Entry(line.into()) } else { Stored::Snapshot(line.into()) }
+}
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
-    let kind = |line: &str| if line.starts_with(r#"{"v""#) { Kind::Plan } else { Kind::Snapshot };
-    let mut branch: Vec<_> = input.lines().map(|line| (kind(line), line.to_owned())).collect();
-    let Restored { plan, journal, .. } = restore(&branch);
-    previous_plan(&branch, plan.era);
-    assert_eq!(plan.open_tasks().count(), plan.overall().all.open());
-    widget::draw(
-        &plan,
-        Look { width: 30, margin: 1, palette: &Palette::default(), nerd_font: false },
-        &Default::default(),
-    );
+    let mut branch: Vec<Stored> = input.lines().map(stored).collect();
+    let mut ledger = Ledger::from(restore(branch.iter().rev().cloned()));
+    let plan = ledger.plan();
+    earlier_plans(branch.iter().rev().cloned(), plan.era()).for_each(drop);
+    assert_eq!(plan.open_tasks().count(), plan.overall().open());
+    widget::draw(plan, Canvas { width: 30, ..Canvas::unbounded(&Palette::default()) }, &Default::default());
 
-    let (mut ledger, mut saved) = (Ledger { plan, journal }, Vec::new());
-    for call in
-        [r#"{"action":"view"}"#, r#"{"done":[1]}"#, r#"{"subject":"x","blockedBy":[2]}"#, r#"{"start":[2]}"#]
-    {
-        if let Ok(outcome) = ledger.run(read(call).unwrap().1, &mut saved) {
-            outcome.text(&ledger.plan);
-        }
+    for call in CALLS {
+        let entry = apply(&mut ledger, call).ok().and_then(|applied| applied.entry);
+        branch.extend(entry.map(|entry| Stored::Entry(entry.data.get().to_owned())));
     }
-    branch.extend(saved.into_iter().map(|data| (Kind::Plan, data)));
-    assert_eq!(restore(&branch).plan, ledger.plan);
+    assert_eq!(&restore(branch.into_iter().rev()).plan, ledger.plan());
 });

@@ -97,6 +97,7 @@ fn what_happened(card: &Card) -> String {
         return match (card.items().next(), active) {
             (Some(only), _) if total == 1 => name(only),
             (_, Some(active)) if !card.read => format!("{}, started {}", count(total, "task"), name(active)),
+            (_, Some(active)) => format!("{}, on {}", count(total, "task"), name(active)),
             _ => count(total, "task"),
         };
     }

@@ -175,7 +175,6 @@ const TIERS: [Tier; 7] = [
 enum Tier {
     InProgress,
     Next,
-
     FailedCheck,
     Waiting,
     Ready,

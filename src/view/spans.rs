@@ -73,7 +73,9 @@ impl<'a> Spans<'a> {
     /// Narrows the flexible spans until the line fits: the later ones to a third of it, then the first, then the rest.
     fn share_out(&mut self, available: usize) {
         for span in &mut self.spans {
-            span.natural_width = prefix(&span.text, available.saturating_add(2)).1;
+            // Text that is too long is not measured to its end.
+            let (start, width) = prefix(&span.text, available);
+            span.natural_width = if start.len() < span.text.len() { available + 1 } else { width };
             span.width = span.natural_width;
         }
         let mut excess = self.spans.iter().map(|span| span.width).sum::<usize>().saturating_sub(available);

@@ -37,7 +37,12 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
     let Selection { phases, tasks, hidden, has_summary_row } = select(plan, current, options);
 
     let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 2);
-    let mut summary = summary(&hidden);
+    // Among a phase's tasks, a count of phases would be out of place, so it follows the last phase.
+    let (mut summary, mut more_phases) = match (hidden_tasks(&hidden), hidden_phases(&hidden)) {
+        (Some(tasks), Some(more)) if phases.is_empty() => (Some(format!("{tasks} · {more}")), None),
+        (None, more) => (more, None),
+        both => both,
+    };
     let mut heading = heading(plan, canvas, options);
     if !has_summary_row && let Some(summary) = summary.take() {
         heading = heading.flexible(Tone::Dim, format!(" · {summary}"));
@@ -55,7 +60,15 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
             tasks.iter().take_while(|task| phase.is_none_or(|phase| phase.id == task.phase)).count();
         let own_tasks;
         (own_tasks, tasks) = tasks.split_at(own_count);
-        rows.extend(phase.map(|phase| phase_row(plan, phase, phase.id == current.id, own_tasks)));
+        if let Some(phase) = phase {
+            let mut row = phase_row(plan, phase, phase.id == current.id, own_tasks);
+            if phases.last().is_some_and(|last| last.id == phase.id)
+                && let Some(more) = more_phases.take()
+            {
+                row = row.with(Tone::Dim, format!(" · {more}"));
+            }
+            rows.push(row);
+        }
         for task in own_tasks {
             if summary_position.is_some_and(|position| position < plan.position(task.id)) {
                 rows.extend(summary.take().map(summary_row));
@@ -157,18 +170,19 @@ fn task_row<'a>(
 }
 
 /// `+N more` is only ever work that is left.
-fn summary(hidden: &Hidden) -> Option<String> {
-    let mut parts = Vec::new();
+fn hidden_tasks(hidden: &Hidden) -> Option<String> {
     match (hidden.open, hidden.finished) {
-        (0, 0) => {}
-        (0, finished) => parts.push(format!("+{finished} finished")),
-        (open, 0) => parts.push(format!("+{open} more")),
-        (open, finished) => parts.push(format!("+{open} more, {finished} finished")),
+        (0, 0) => None,
+        (0, finished) => Some(format!("+{finished} finished")),
+        (open, 0) => Some(format!("+{open} more")),
+        (open, finished) => Some(format!("+{open} more, {finished} finished")),
     }
+}
+
+fn hidden_phases(hidden: &Hidden) -> Option<String> {
     match (hidden.phases, hidden.waiting_elsewhere) {
-        (0, _) => {}
-        (phases, 0) => parts.push(format!("+{}", count(phases, "phase"))),
-        (phases, waiting) => parts.push(format!("+{} with {waiting} waiting", count(phases, "phase"))),
+        (0, _) => None,
+        (phases, 0) => Some(format!("+{}", count(phases, "phase"))),
+        (phases, waiting) => Some(format!("+{} with {waiting} waiting", count(phases, "phase"))),
     }
-    if parts.is_empty() { None } else { Some(parts.join(" · ")) }
 }

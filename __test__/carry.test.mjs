@@ -1,0 +1,70 @@
+// A plan outlives its session.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { restore } from "../index.js";
+import { todo } from "./support/model.mjs";
+import { print, startRpc } from "./support/pi.mjs";
+import { done, SET, shown, taskIn } from "./support/plans.mjs";
+import { memos } from "./support/requests.mjs";
+
+const newSession = (pi) => pi.send({ type: "new_session" });
+const copies = (pi) => fs.globSync("agent/todo/**/*.jsonl", { cwd: pi.dir });
+
+test("after /new one line points to the plan, which comes over whole and can be sent back", async (t) => {
+  const pi = await startRpc(t);
+  const reshape = todo({ done: [1], note: "Deep", transitions: [{ id: 3, before: 2, check: "test -f can" }] });
+  await pi.prompt([SET, reshape]);
+  const [source, plan] = [pi.sessionFile(), restore(pi.entries()).toJSON()];
+  const bytes = fs.readFileSync(source);
+  await newSession(pi);
+  assert.deepEqual(pi.notices(), ["The last session left 2 open tasks. /todos carry brings its plan here."]);
+  assert.deepEqual(pi.widget(), []);
+
+  assert.match(await pi.command("/todos carry"), /1\/3 done.*test -f can/s);
+  assert.match(await pi.command("/todos carry"), /This session has 2 open tasks/);
+  await pi.command("/todos undo");
+  assert.equal(await shown(pi), "");
+  await pi.command("/todos carry");
+  await pi.prompt();
+  assert.match(memos(pi.requests.at(-1)).join(), /#3 "Water"\n#2 "Plant"/);
+  assert.deepEqual([restore(pi.entries()).toJSON(), fs.readFileSync(source)], [plan, bytes]);
+});
+
+test("the person chooses among plans, each offered from where it went, and bad files are counted", async (t) => {
+  const foreign = `${JSON.stringify({ type: "session", version: 3, id: "x", cwd: "/elsewhere" })}\n`;
+  const pi = await startRpc(t, { files: { "sessions/junk.jsonl": "junk\n", "sessions/foreign.jsonl": foreign } });
+  await pi.prompt([SET]);
+  await newSession(pi);
+  await pi.command("/todos carry");
+  await pi.prompt([done(1)]);
+  await newSession(pi);
+  await pi.prompt([todo({ tasks: ["Paint"] })]);
+  await newSession(pi);
+  await pi.command("/todos carry", ({ title, options }) => {
+    assert.match(title, /Passed over 1 file/);
+    assert.match(options.join("\n"), /^.*0\/1 done.*Paint\n.*1\/3 done.*Plant$/);
+    return options[1];
+  });
+  assert.equal(await shown(pi), "✓ Dig, ○ Plant, ○ Water");
+});
+
+test("tasks typed before the first exchange outlive a quit, and their copy goes once they are saved", async (t) => {
+  const first = await startRpc(t);
+  await first.command("/todos add Dig");
+  await first.stop();
+  assert.deepEqual([first.sessionFile(), copies(first).length], [undefined, 1]);
+  const pi = await startRpc(t, { dir: first.dir });
+  assert.equal(await shown(pi), "");
+  await pi.command("/todos carry");
+  await pi.prompt();
+  assert.deepEqual([taskIn(pi, 1).subject, copies(pi)], ["Dig", []]);
+});
+
+test("with no one to ask the newest plan comes, and --no-session writes nothing", async () => {
+  const { dir } = await print(["Plan."], [SET]);
+  await print(["Plan."], [todo({ tasks: ["Paint"] })], { dir });
+  assert.equal(taskIn(await print(["/todos carry", "Go."], [], { dir }), 1).subject, "Paint");
+  const unsaved = await print(["/todos add Dig"], [], { args: ["--no-session"] });
+  assert.deepEqual([unsaved.code, unsaved.sessionFile(), copies(unsaved)], [0, undefined, []]);
+});

@@ -1,0 +1,73 @@
+// Task files and `/todos edit`, in the real Pi. The rules of reading and writing are tested in the core.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { todo } from "./support/model.mjs";
+import { fixture, print, startRpc } from "./support/pi.mjs";
+import { done, outline, SET, shown, taskIn } from "./support/plans.mjs";
+import { KEYS, startTui } from "./support/tui.mjs";
+
+const SPEC = fs.readFileSync(fixture("task-files", "spec-kit.md"), "utf8");
+
+test("import, finish a task, export: one byte differs, and the link and the mode stay", async (t) => {
+  const saved = Buffer.from(`\ufeff${SPEC.replaceAll("\n", "\r\n")}`, "utf16le");
+  const pi = await startRpc(t, { files: { "work/specs/tasks.md": saved } });
+  const file = pi.at("work/specs/tasks.md");
+  fs.chmodSync(file, 0o640);
+  fs.symlinkSync(file, pi.at("work/TODO.md"));
+  assert.match(await pi.command("/todos import"), /\d+ tasks/);
+  assert.match(await pi.command("/todos import specs/tasks.md"), /^No change/);
+  await pi.prompt([done(Number((await pi.command("/todos")).match(/○ #(\d+)/)[1]))]);
+  await pi.command("/todos export");
+  const written = fs.readFileSync(file);
+  assert.deepEqual([written.length, written.filter((byte, at) => byte !== saved[at]).length], [saved.length, 1]);
+  assert.ok(fs.lstatSync(pi.at("work/TODO.md")).isSymbolicLink());
+  assert.equal(fs.statSync(file).mode & 0o777, 0o640);
+});
+
+test("a file's check is kept only when the person has seen it and agrees", async (t) => {
+  const files = { "work/TODO.md": "- [ ] Dig\n  Check: `make hole`\n" };
+  for (const agrees of [false, true]) {
+    const pi = await startRpc(t, { files });
+    await pi.command("/todos import", agrees);
+    assert.match(pi.events.find((event) => event.method === "confirm").message, /make hole/);
+    await pi.prompt();
+    assert.equal(taskIn(pi, 1).check, agrees ? "make hole" : undefined);
+  }
+  const unasked = await print(["/todos import", "Go."], [], { files });
+  assert.match(unasked.stderr, /--checks/);
+  assert.equal(taskIn(unasked, 1).check, undefined);
+});
+
+test("an edit applies over the model's changes, comes back when it cannot, and is undone as one", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt([SET]);
+  const typed = "## Garden\n- [ ] #3 Water well\n- [/] #1 Dig\n- [ ] Rake\n- [ ] #77 Sow\n";
+  await pi.command(
+    "/todos edit",
+    () => pi.prompt([done(1), todo({ action: "create", subject: "Mulch" })]).then(() => typed),
+    ({ title, prefill }) => {
+      assert.match(title, /#77/);
+      assert.equal(prefill, typed);
+      return prefill.replace("#77 ", "");
+    },
+  );
+  assert.deepEqual(
+    outline(pi.entries()).filter((row) => !row.endsWith("deleted")),
+    ["Water well / pending", "Dig / completed", "Rake / pending", "Sow / pending", "Mulch / pending"].map((row) => `Garden / ${row}`),
+  );
+  await pi.command("/todos undo");
+  assert.equal(await shown(pi), "✓ Dig, ○ Plant, ○ Water, ○ Mulch");
+});
+
+test("Pi's own key takes the plan to $EDITOR", async (t) => {
+  const files = { "editor.mjs": 'import fs from "fs"; fs.appendFileSync(process.argv[2], "\\n- [ ] Rake\\n");' };
+  const pi = await startTui(t, { files, env: { EDITOR: `${process.execPath} ../editor.mjs` } });
+  await pi.prompt([SET]);
+  await pi.type("/todos edit");
+  await pi.sees(/- \[\/\] #1 Dig/);
+  await pi.press(KEYS.ctrlG);
+  await pi.sees(/- \[ \] Rake/);
+  await pi.press(KEYS.enter);
+  await pi.sees(/Todos \(0\/4\)(.*\n)+.*#4 Rake/);
+});
