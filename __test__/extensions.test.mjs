@@ -44,7 +44,7 @@ test("a dialog that outlives its session changes nothing and raises no error", a
   await pi.prompt([SET]);
   const file = pi.sessionFile();
   const typeAcrossNewSession = () => pi.send({ type: "new_session" }).then(() => "- [ ] Other");
-await pi.command("/todos edit", typeAcrossNewSession, ({ prefill }) => assert.equal(prefill, "- [ ] Other"));
+  await pi.command("/todos edit", typeAcrossNewSession, ({ prefill }) => assert.equal(prefill, "- [ ] Other"));
   assert.doesNotMatch(JSON.stringify(pi.events), /stale|extension_error/);
   assert.doesNotMatch(fs.readFileSync(file, "utf8"), /Other/);
 });

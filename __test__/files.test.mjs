@@ -54,7 +54,9 @@ test("an edit applies over the model's changes, comes back when it cannot, and i
   );
   assert.deepEqual(
     outline(pi.entries()).filter((row) => !row.endsWith("deleted")),
-    ["Water well / pending", "Dig / completed", "Rake / pending", "Sow / pending", "Mulch / pending"].map((row) => `Garden / ${row}`),
+    ["Water well / pending", "Dig / completed", "Rake / pending", "Sow / pending", "Mulch / pending"].map(
+      (row) => `Garden / ${row}`,
+    ),
   );
   await pi.command("/todos undo");
   assert.equal(await shown(pi), "✓ Dig, ○ Plant, ○ Water, ○ Mulch");

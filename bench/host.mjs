@@ -21,8 +21,8 @@ export async function load(extension) {
 }
 
 /** A session on disk, as after its first exchange. */
-export function newSession() {
-  const session = pi.SessionManager.create(home, scratch());
+export function newSession(folder = scratch()) {
+  const session = pi.SessionManager.create(home, folder);
   session.appendMessage({ role: "user", content: "Go.", timestamp: 1 });
   session.appendMessage({ role: "assistant", content: [], stopReason: "stop", timestamp: 2 });
   return session;
@@ -49,11 +49,16 @@ export async function start({ extensions, runtime }, session = newSession()) {
     getToolsExpanded: () => false,
     setWidget: (_key, factory) => (host.widget = factory?.(tui, theme)),
     notify: (text) => (host.notice = text),
-    confirm: async () => true,
+    select: async (_title, options) => void (host.options = options),
+    editor: async (_title, text) => `${text}- [ ] One more\n`,
     custom: async (factory) => (host.panel = factory(tui, theme, keybindings, () => {})),
   };
   runner.setUIContext(ui, "tui");
   await runner.emit({ type: "session_start", reason: "startup" });
+
+  // A check's command is not what is measured, so it passes at once.
+  const executeTool = async () => ({ isError: false, result: { content: [] } });
+  const toolContext = () => Object.assign(runner.createContext(), { executeTool });
 
   return Object.assign(host, {
     /** The steps of Pi's agent loop for one call, from raw arguments to the saved result. */
@@ -61,7 +66,7 @@ export async function start({ extensions, runtime }, session = newSession()) {
       const { tool } = host;
       const id = `toolu_${crypto.randomUUID().slice(0, 24)}`;
       const args = validateToolArguments(tool, { id, name: "todo", arguments: tool.prepareArguments?.(raw) ?? raw });
-      const result = await tool.execute(id, args, undefined, undefined, runner.createContext());
+      const result = await tool.execute(id, args, undefined, undefined, toolContext());
       const shared = { toolCallId: id, toolName: "todo", isError: false };
       await runner.emit({ type: "tool_execution_end", result, ...shared });
       const { content, details } = result;

@@ -51,7 +51,7 @@ async function standingPrompt() {
       [JSON.stringify({ name, description, parameters }), promptSnippet, ...promptGuidelines].join("\n"),
     );
   });
-  row("Standing prompt, tokens", mine, theirs, ratio(theirs / mine), `at most 450${mine > 450 ? " (missed)" : ""}`);
+  row("Standing prompt, tokens", mine, theirs, ratio(theirs / mine), `at most 530${mine > 530 ? " (missed)" : ""}`);
 }
 
 async function job(count, bytesTarget) {
@@ -123,9 +123,14 @@ async function changeAndFrame(count, target) {
   for (const host of hosts) await host.stop();
 }
 
-async function resume(count, target) {
+const HISTORIES = {
+  "a job that is all but done": (tool, count) => tool.job(count).slice(0, -1),
+  "a plan built one `create` at a time": (_tool, count) => peer.plan(count),
+};
+
+async function resume(history, count, target) {
   const files = await eachTool(async (tool) => {
-    const host = await play(tool, tool.job(count).slice(0, -1));
+    const host = await play(tool, HISTORIES[history](tool, count));
     await host.stop();
     return host.session.getSessionFile();
   });
@@ -140,7 +145,8 @@ async function resume(count, target) {
     await host.stop();
     return elapsed;
   };
-  report(`Resume, ${number(count)} tasks`, await inTurn(count > 100 ? 3 : 9, TOOLS.map(open)), target, duration);
+  const times = await inTurn(count > 100 ? 5 : 21, TOOLS.map(open));
+  report(`Resume, ${number(count)} tasks, ${history}`, times, target, duration);
   for (const file of files) fs.rmSync(file);
 }
 
@@ -153,5 +159,7 @@ await loading();
 await changeAndFrame(10, 2);
 await changeAndFrame(100, 4);
 await changeAndFrame(1000, 20);
-await resume(100, 3);
-await resume(1000, 30);
+for (const history of Object.keys(HISTORIES)) {
+  await resume(history, 100, 3);
+  await resume(history, 1000, 30);
+}

@@ -7,12 +7,16 @@ import { subjects } from "./jobs.mjs";
 import { duration, median, row, table, time } from "./measure.mjs";
 
 const SIZES = [10, 1000, 10_000];
-const ROUNDS = 15;
+const ROUNDS = 11;
 
 // Some room is left under the limit of 10,000 for the calls that add.
 const tasksFor = (size) => subjects(Math.min(size, 10_000 - ROUNDS), 7);
 const toggle = (round) => (round % 2 ? "pending" : "waiting");
 const chain = (tasks) => tasks.map((subject, at) => ({ subject, blockedBy: at ? [at] : [] }));
+const idsOf = (tasks) => tasks.map((_, at) => at + 1);
+const namesakes = (tasks) => tasks.map((name) => ({ name, tasks: ["Write tests"] }));
+const afresh = (tasks) => ({ action: "set", tasks });
+const transition = (transitions) => ({ action: "transition", transitions });
 
 /** For each row: the call of one round, the calls that come before each round, and whether it is refused. */
 const CALLS = {
@@ -27,7 +31,7 @@ const CALLS = {
   },
   "`get`": { call: () => ({ action: "get", id: 5 }) },
   "`view`, `list`": { call: () => ({ action: "view" }) },
-  "`clear`": { before: (tasks) => ({ action: "set", tasks }), call: () => ({ action: "clear" }) },
+  "`clear`": { before: afresh, call: () => ({ action: "clear" }) },
   "A change by name": { call: (tasks, round) => ({ task: tasks.at(-1).toUpperCase(), status: toggle(round) }) },
   "A near miss, refused": { call: (tasks) => ({ task: `${tasks.at(-1)}z`, status: "done" }), code: "unknown_task" },
   "`set` of one long chain": {
@@ -37,6 +41,26 @@ const CALLS = {
     before: (tasks) => ({ action: "set", tasks: chain(tasks) }),
     call: (tasks) => ({ action: "update", id: 1, blockedBy: [tasks.length] }),
     code: "cycle",
+  },
+  "One move": { call: (tasks, round) => ({ action: "update", id: 5, after: round % 2 ? 1 : tasks.length }) },
+  "Each task to the front": {
+    before: afresh,
+    call: (tasks) => transition(idsOf(tasks.slice(1)).map((id) => ({ id: id + 1, before: id }))),
+  },
+  "Each task to one spot": {
+    before: afresh,
+    call: (tasks) => transition(idsOf(tasks.slice(1)).map((id) => ({ id: id + 1, after: 1 }))),
+  },
+  "One more link in a chain that runs backwards": {
+    before: (tasks) => ({
+      ...afresh(tasks),
+      transitions: idsOf(tasks.slice(2)).map((id) => ({ id: id + 1, blockedBy: [id + 2] })),
+    }),
+    call: () => ({ action: "update", id: 1, blockedBy: [2] }),
+  },
+  "A namesake in each phase, all completed by name": {
+    before: (tasks) => ({ action: "set", phases: namesakes(tasks) }),
+    call: (tasks) => transition(tasks.map((phase) => ({ phase, task: "Write tests", status: "completed" }))),
   },
 };
 
@@ -70,6 +94,28 @@ async function planned(tasks) {
   return host;
 }
 
+/** A task file with a heading for every twenty tasks, and details under every third. */
+function taskFile(tasks) {
+  const item = (task, at) => {
+    const heading = at % 20 ? "" : `\n## Part ${at / 20}\n\n`;
+    const details = at % 3 ? "" : "  - Keep the **public** names\n  - _Requirements: 1.2_\n";
+    return `${heading}- [${at % 4 ? " " : "x"}] ${task}\n${details}`;
+  };
+  return `# Tasks\n${tasks.map(item).join("")}`;
+}
+
+async function timeCommand(tasks, before, line, answer) {
+  const host = await start(await load(OURS));
+  fs.writeFileSync(path.join(host.home, "in.md"), taskFile(tasks));
+  return rounds(async () => {
+    fs.rmSync(path.join(host.home, "out.md"), { force: true });
+    for (const earlier of before) await host.command(earlier);
+    const elapsed = await time(() => host.command(line));
+    if (!answer.test(host.notice)) throw new Error(host.notice);
+    return elapsed;
+  });
+}
+
 function peerResult(tasks) {
   const saved = tasks.map((subject, at) => ({ id: at + 1, subject, status: "pending" }));
   return { role: "toolResult", toolName: "todo", content: [], details: { action: "create", tasks: saved } };
@@ -97,24 +143,23 @@ const OTHERS = {
       return rounds((round) => time(() => press(round % 2 ? "j" : "k")));
     },
   ],
-  "`/todos export`": [
+  "Completing a task with a check, less the command": [
     async (tasks) => {
       const host = await planned(tasks);
-      return rounds(() => time(() => host.command("export")));
-    },
-  ],
-  "`/todos import`": [
-    async (tasks) => {
-      const host = await planned([tasks[0]]);
-      fs.writeFileSync(path.join(host.home, "in.md"), tasks.map((task) => `- [ ] ${task}\n`).join(""));
+      await host.call(transition(idsOf(tasks).map((id) => ({ id, check: "true" }))));
       return rounds(async () => {
-        await host.command("clear");
-        const elapsed = await time(() => host.command("import in.md"));
-        if (!host.notice.startsWith("Added")) throw new Error(host.notice);
-        return elapsed;
+        await host.call({ action: "transition", start: [5] });
+        return time(() => host.call({ action: "transition", done: [5] }));
       });
     },
   ],
+  "`/todos import`": [(tasks) => timeCommand(tasks, ["clear"], "import in.md", /^Imported/)],
+  "The same file again": [(tasks) => timeCommand(tasks, ["import in.md"], "import in.md", /^No change/)],
+  "`/todos export` in place": [
+    (tasks) => timeCommand(tasks, ["import in.md", "reopen 2", "export in.md", "done 2"], "export in.md", /^Updated/),
+  ],
+  "`/todos export` to a new file": [(tasks) => timeCommand(tasks, ["import in.md"], "export out.md", /^Wrote/)],
+  "`/todos edit` that adds a line": [(tasks) => timeCommand(tasks, ["clear", "import in.md"], "edit", /^Added/)],
   "Opening a peer's plan": [
     (tasks) => {
       const session = newSession();

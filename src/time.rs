@@ -36,17 +36,8 @@ impl Moment {
         self.local("%Y-%m-%d %H:%M")
     }
 
-    /// `45s`, `12m 5s`, `3h 20m` or `2d 4h`.
-    pub fn since(self, start: Self) -> String {
-        let seconds = self.0.saturating_sub(start.0).max(0) / 1_000;
-        let (minutes, hours, days) = (seconds / 60, seconds / 3_600, seconds / 86_400);
-        match seconds {
-            0 => "<1s".into(),
-            1..60 => format!("{seconds}s"),
-            60..3_600 => format!("{minutes}m {}s", seconds % 60),
-            3_600..86_400 => format!("{hours}h {}m", minutes % 60),
-            _ => format!("{days}d {}h", hours % 24),
-        }
+    pub fn seconds_since(self, start: Self) -> i64 {
+        self.0.saturating_sub(start.0) / 1_000
     }
 
     fn local(self, format: &str) -> String {
@@ -56,5 +47,17 @@ impl Moment {
     /// A stored number can be out of any range.
     fn timestamp(self) -> Timestamp {
         Timestamp::from_millisecond(self.0).unwrap_or_default()
+    }
+}
+
+/// `45s`, `12m 5s`, `3h 20m` or `2d 4h`.
+pub fn duration(seconds: i64) -> String {
+    let (minutes, hours, days) = (seconds / 60, seconds / 3_600, seconds / 86_400);
+    match seconds {
+        ..=0 => "<1s".into(),
+        1..60 => format!("{seconds}s"),
+        60..3_600 => format!("{minutes}m {}s", seconds % 60),
+        3_600..86_400 => format!("{hours}h {}m", minutes % 60),
+        _ => format!("{days}d {}h", hours % 24),
     }
 }

@@ -3,20 +3,26 @@
 
 use pi_todo_native::api::apply;
 use pi_todo_native::call::read;
-use pi_todo_native::journal::{Stored, restore};
+use pi_todo_native::journal::{Restored, Stored, restore};
 use pi_todo_native::json::stringify;
 use pi_todo_native::ledger::Ledger;
+use pi_todo_native::plan::Plan;
 use pi_todo_native::refusal::Refusal;
+
+fn result_on(plan: &Plan, call: &str) -> Option<String> {
+let mut ledger = Ledger::from(Restored { plan: plan.clone(), ..Restored::default() });
+apply(&mut ledger, call).ok().map(|applied| applied.text)
+}
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (mut ledger, mut saved) = (Ledger::default(), Vec::new());
     for line in input.lines() {
+        let before = ledger.plan().clone();
         // Other extensions get the call as read, and what they hand back is read again.
         if let Ok(call) = read(line) {
             let as_read = stringify(&call);
-            assert_eq!(stringify(&read(&as_read).expect(&as_read)), as_read);
+            assert_eq!(result_on(&before, &as_read), result_on(&before, line), "{as_read}");
         }
-        let before = ledger.plan().clone();
         let applied = match apply(&mut ledger, line) {
             Ok(applied) => applied,
             Err(refusal) => {

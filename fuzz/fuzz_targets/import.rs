@@ -44,7 +44,7 @@ fn check_update_in_place(ledger: &mut Ledger, text: &str, dialect: Dialect) {
     let written = updated.export.text;
     assert_eq!(read(&written, dialect).unwrap().items.len(), checklist.items.len() + updated.added);
     if checklist.has_boxes && dialect == Dialect::Common {
-        let is_kept = |c: &char| !" xX-/?~☐☑☒✓✔✅\u{fe0f}".contains(*c);
+        let is_kept = |c: &char| !c.is_whitespace() && !"xX-/?~☐☑☒✓✔✅\u{fe0f}".contains(*c);
         let mut new = written.chars();
         assert!(text.chars().filter(is_kept).all(|old| new.any(|c| c == old)), "{written}");
     }

@@ -65,8 +65,10 @@ pub struct CardItem {
 pub struct Remark {
     #[serde(skip_serializing_if = "is_default")]
     pub touch: Touch,
+    /// The seconds from its start to its end.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub started: Option<Moment>,
+    pub took: Option<i64>,
+    /// When it was closed, if it was never started.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finished: Option<Moment>,
     #[serde(skip_serializing_if = "Text::is_empty")]
@@ -106,8 +108,8 @@ impl Card {
     pub(super) fn record(plan: &Plan) -> Self {
         let remark = |task: &Task| Remark {
             touch: Touch::Status,
-            started: task.started_at,
-            finished: task.finished_at,
+            took: task.finished_at.zip(task.started_at).map(|(end, start)| end.seconds_since(start)),
+            finished: task.finished_at.filter(|_| task.started_at.is_none()),
             note: task.note.clone(),
             check: task.check.clone(),
             checked: task.checked,

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::json::is_default;
-use crate::plan::{Author, Delta, History, List, Patch, Phase, Place, Plan, Task, TaskId};
+use crate::plan::{Author, Change, Delta, History, List, Patch, Phase, Place, Plan, Task, TaskId};
 use crate::text::Line;
+use crate::time::Moment;
 
 pub const VERSION: u64 = 2;
 
@@ -26,6 +27,9 @@ pub struct Entry {
     pub list: Option<List>,
     #[serde(skip_serializing_if = "is_default")]
     pub history: History,
+    /// When the statuses in `edit` changed. The tasks' times then follow from it, and are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Moment>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub add: Vec<StoredPhase>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -93,12 +97,15 @@ impl Entry {
         for phase in delta.phases.iter().map(|&phase| plan.phase(phase)) {
             add.insert(phase.index, StoredPhase::without_tasks(phase));
         }
+        let at = moment_of(&delta.changes);
         let (mut edit, mut moved) = (Vec::new(), Vec::new());
         for change in &delta.changes {
             let patch = change.patch();
             if change.is_new() {
                 let phase = plan.phase(change.after.phase);
                 add.entry(phase.index).or_insert_with(|| StoredPhase::without_tasks(phase)).tasks.push(patch);
+            } else if at.is_some() && patch.status.is_some() {
+                edit.push(Patch { started_at: None, finished_at: None, ..patch });
             } else if !patch.is_empty() {
                 edit.push(patch);
             }
@@ -119,6 +126,7 @@ impl Entry {
             v: VERSION,
             era: Some(plan.era),
             list: Some(plan.list).filter(|&list| list != delta.list_before),
+            at,
             add: add.into_values().collect(),
             edit,
             moves: moved.into_iter().map(stored_move).collect(),
@@ -144,6 +152,7 @@ impl Entry {
                 .is_empty()
         };
         self.moves.is_empty()
+            && self.at.is_none()
             && self.by == Author::Model
             && is_default(&self.history)
             && self.add.iter().all(|phase| !phase.hide_when_empty && phase.tasks.iter().all(is_old))
@@ -169,7 +178,7 @@ impl Entry {
             }
         }
         for patch in self.edit {
-            is_whole &= replay_edit(patch, self.notice.is_some(), plan);
+            is_whole &= replay_edit(patch, self.at, self.notice.is_some(), plan);
         }
         for stored_move in self.moves {
             is_whole &= stored_move.replay(plan);
@@ -185,8 +194,32 @@ impl Entry {
     }
 }
 
+/// The moment from which the times of all these changes of status follow. An undo, which puts times back, has none.
+fn moment_of(changes: &[Change]) -> Option<Moment> {
+    let mut pairs = Vec::new();
+    for Change { before, after, .. } in changes {
+        if let Some(before) = before.as_deref().filter(|before| before.status != after.status) {
+            pairs.push((before, &**after));
+        }
+    }
+    let times = |task: &Task| [task.started_at, task.finished_at];
+    let moment = pairs
+        .iter()
+        .filter(|(before, after)| times(before) != times(after))
+        .flat_map(|(_, after)| times(after))
+        .max()??;
+    for (before, after) in pairs {
+        let mut stamped = Task { status: after.status, ..before.clone() };
+        stamped.stamp(before.status, moment);
+        if times(&stamped) != times(after) {
+            return None;
+        }
+    }
+    Some(moment)
+}
+
 /// Version 1 did not store who closed a task, but only an edit that the model did not make has a notice.
-fn replay_edit(patch: Patch, has_notice: bool, plan: &mut Plan) -> bool {
+fn replay_edit(patch: Patch, at: Option<Moment>, has_notice: bool, plan: &mut Plan) -> bool {
     // Even if the task is lost, its id must not be handed out again.
     plan.last_id = plan.last_id.max(patch.id.get());
     let Some(mut task) = plan.task(patch.id).cloned() else { return false };
@@ -195,7 +228,11 @@ fn replay_edit(patch: Patch, has_notice: bool, plan: &mut Plan) -> bool {
     } else if patch.status.is_some_and(|status| status.is_open()) {
         task.closed_by = Author::default();
     }
+    let old_status = task.status;
     patch.apply(&mut task);
+    if let Some(at) = at {
+        task.stamp(old_status, at);
+    }
     plan.put(task);
     true
 }

@@ -21,7 +21,7 @@ use entry::Entry;
 pub const PLAN_ENTRY: &str = "pi-todo-native";
 
 /// A tiny plan is not worth a checkpoint every few calls.
-const MIN_BYTES_BETWEEN_CHECKPOINTS: usize = 8_192;
+const MIN_BYTES_BETWEEN_CHECKPOINTS: usize = 16_384;
 
 /// Where the writing of entries stands. By default the next one is a checkpoint.
 #[derive(Clone, Copy, Debug, Default)]

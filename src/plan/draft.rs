@@ -243,14 +243,8 @@ impl Draft<'_> {
         if task.status != old_status {
             task.checked &= task.status == Status::Deleted;
             task.closed_by = if task.status.is_open() { Author::default() } else { self.author };
-            if task.status == Status::InProgress {
-                task.started_at.get_or_insert(self.now);
-            }
-            let only_deleted = task.status == Status::Deleted && !old_status.is_open();
-            if !task.status.is_open() && !only_deleted {
-                task.finished_at = Some(self.now);
-            }
         }
+        task.stamp(old_status, self.now);
         self.put(task);
     }
 

@@ -206,6 +206,20 @@ impl Task {
         self.status != Status::Deleted
     }
 
+    /// Sets the times that follow from a change of status, if there was one.
+    pub fn stamp(&mut self, old_status: Status, now: Moment) {
+        if self.status == old_status {
+            return;
+        }
+        if self.status == Status::InProgress {
+            self.started_at.get_or_insert(now);
+        }
+        let only_deleted = self.status == Status::Deleted && !old_status.is_open();
+        if !self.status.is_open() && !only_deleted {
+            self.finished_at = Some(now);
+        }
+    }
+
     pub fn has_check(&self) -> bool {
         !self.check.is_empty()
     }

@@ -5,6 +5,7 @@ use super::spans::Spans;
 use super::{Canvas, Tone};
 use crate::plan::{Plan, Status, Task};
 use crate::text::listing;
+use crate::time::duration;
 
 /// The width of a task's row beside its own text.
 const ROW_OVERHEAD: usize = 16;
@@ -54,7 +55,11 @@ fn times(task: &Task) -> String {
     let finished = task.finished_at.filter(|_| !task.status.is_open());
     match (task.started_at, finished) {
         (Some(start), Some(end)) => {
-            format!("Started {}, finished after {}", start.date_and_time(), end.since(start))
+            format!(
+                "Started {}, finished after {}",
+                start.date_and_time(),
+                duration(end.seconds_since(start))
+            )
         }
         (Some(start), None) => format!("Started {}", start.date_and_time()),
         (None, Some(end)) => format!("Finished {}", end.date_and_time()),

@@ -7,6 +7,7 @@ use super::{Canvas, Tone};
 use crate::journal::{Card, CardItem, CheckRun};
 use crate::plan::Status;
 use crate::text::{Text, listing};
+use crate::time::duration;
 
 pub fn finished_list(canvas: Canvas, card: &Card) -> String {
     let mut title =
@@ -32,10 +33,10 @@ pub fn finished_list(canvas: Canvas, card: &Card) -> String {
 
 /// How long it took or, for a task that was never started, when it was closed.
 fn time_taken(item: &CardItem) -> String {
-    match (item.remark.started, item.remark.finished) {
-        (Some(start), Some(end)) => format!(" · {}", end.since(start)),
+    match (item.remark.took, item.remark.finished) {
+        (Some(seconds), _) => format!(" · {}", duration(seconds)),
         (None, Some(end)) => format!(" · at {}", end.time_of_day()),
-        (_, None) => String::new(),
+        (None, None) => String::new(),
     }
 }
 

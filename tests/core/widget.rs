@@ -35,11 +35,11 @@ fn many_phases_leave_the_current_one_in_view() {
         "    ○ #135 Task 20.2",
         "    ○ #136 Task 20.3",
         "    ○ #137 Task 20.4",
-        "    +2 more · +36 phases",
+        "    +2 more",
         "    ▶ #140 Task 20.7",
         "  P21 0/7",
         "    ◊ #141 Task 21.1 · waiting",
-        "  P22 0/7",
+        "  P22 0/7 · +36 phases",
     ];
     assert_eq!(todo.widget(50, false), expected);
     for (height, expanded) in (1..60).flat_map(|height| [(height, false), (height, true)]) {
