@@ -24,7 +24,7 @@ test("the scripts run", () => {
 test("the calls give the results that are shown", () => {
   const plan = restore([]);
   const exchanges = blocks("docs/tool.md", "")[0].split("→ ").slice(1);
-  assert.equal(exchanges.length, 2);
+  assert.equal(exchanges.length, 3);
   for (const [call, ...result] of exchanges.map((exchange) => exchange.trim().split("\n"))) {
     assert.equal(apply(plan, JSON.parse(call)).text, result.join("\n"));
   }
@@ -33,11 +33,11 @@ test("the calls give the results that are shown", () => {
 test("the entries restore", () => {
   const entry = (line) => ({ type: "custom", customType: "pi-todo-native", data: JSON.parse(line) });
   const entries = blocks("docs/format.md", "json")[0].trim().split("\n").map(entry);
-  assert.deepEqual(outline(entries), ["Build / Dig / completed", "Build / Plant / pending"]);
+  assert.deepEqual(outline(entries), ["Build / Dig / completed", "Build / Rake / pending", "Build / Plant / pending"]);
 });
 
 test("the checklist imports, and the settings raise no warning", async (t) => {
-  const [checklist, settings] = ["markdown", "json"].map((language) => blocks("docs/using.md", language)[0]);
+  const [[checklist], [settings]] = [blocks("docs/task-files.md", "markdown"), blocks("docs/using.md", "json")];
   const pi = await startRpc(t, { files: { "work/TODO.md": checklist, "agent/todo/settings.json": settings } });
   await pi.command("/todos import TODO.md");
   assert.equal(pi.notices().length, 1);
@@ -47,6 +47,17 @@ test("the checklist imports, and the settings raise no warning", async (t) => {
       .slice(2)
       .map((row) => row.trim()[0])
       .join(""),
-    "✓▶◊×○",
+    "✓○◊×○",
   );
+});
+
+test("every link to a file or a heading of the manual leads there", () => {
+  const anchorOf = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").trim().replaceAll(" ", "-");
+  for (const page of fs.globSync(["*.md", "docs/*.md"].map((pattern) => path.join(ROOT, pattern)))) {
+    for (const [link, file, anchor] of fs.readFileSync(page, "utf8").matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)) {
+      const target = fs.readFileSync(file ? path.join(path.dirname(page), file) : page, "utf8");
+      const anchors = target.match(/^#+ .*/gm)?.map(anchorOf);
+      assert.ok(!anchor || anchors.includes(anchor), `${page}: ${link}`);
+    }
+  }
 });

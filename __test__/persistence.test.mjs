@@ -133,7 +133,7 @@ test("a damaged entry and a newer one are told once, and the next write is a che
   assert.deepEqual(restore(again.entries()).warnings, []);
 });
 
-for (const name of ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0", "format-1"]) {
+for (const name of ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0", "format-1", "format-2"]) {
   test(`the session ${name} goes on`, async (t) => {
     const file = fixture("sessions", `${name}.jsonl`);
     const before = tasksOf(restore(readEntries(file)));

@@ -1,31 +1,25 @@
-// Opens the real Pi with the extension and a scripted model. With no terminal it prints the job's screens.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
+// Plays a job in the real Pi, in a scratch project. A terminal shows it live; anything else gets a few of its screens.
+import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { prepare } from "../__test__/support/pi.mjs";
-import { KEYS, startTui } from "../__test__/support/tui.mjs";
-import { ANSWER, FIRST_HALF, PROMPT, SECOND_HALF } from "./job.mjs";
+import { startTui } from "../__test__/support/tui.mjs";
+import { FILES, play } from "./job.mjs";
 
-async function play() {
-  const run = await prepare({ env: { TERM: process.env.TERM, COLORTERM: process.env.COLORTERM } });
-  const hint = "\n\n(Demo: try /todos, Ctrl+O and Alt+T. Any answer plays the rest, and Ctrl+D quits.)";
-  const turns = [...FIRST_HALF.slice(0, -1), FIRST_HALF.at(-1) + hint, ...SECOND_HALF];
-  run.model.script.push(...turns.map((turn) => () => sleep(1500, turn)));
-  await once(spawn(run.argv[0], [...run.argv.slice(1), PROMPT], { ...run.options, stdio: "inherit" }), "exit");
-  run.model.close();
-}
+const { stdin, stdout } = process;
+const isLive = stdin.isTTY && stdout.isTTY;
+const size = isLive ? { cols: stdout.columns, rows: stdout.rows } : { cols: 90, rows: 44 };
+const pi = await startTui({ after() {} }, { ...size, files: FILES, isLive });
 
-async function print() {
-  const pi = await startTui({ after() {} }, { cols: 90, rows: 36 });
-  const show = (title) => console.log(`\n=== ${title} ===\n${pi.screen()}`);
-  await pi.prompt(FIRST_HALF, PROMPT);
-  show("Halfway through the job");
-  await pi.type("/todos");
-  show("The /todos panel");
-  await pi.press(KEYS.escape);
-  await pi.prompt(SECOND_HALF, ANSWER);
-  show("The finished list");
+if (isLive) {
+  pi.exit.then(finish);
+  await play(pi, { look() {}, pause: () => sleep(2000) });
+  await pi.type("!cat TODO.md # The demo is over. Try /todos or Ctrl+O, and quit with Ctrl+D.");
+} else {
+  await play(pi, { look: (title) => console.log(`\n=== ${title} ===\n${pi.screen()}`) });
   await pi.stop();
+  finish();
 }
 
-await (process.stdin.isTTY && process.stdout.isTTY ? play() : print());
+function finish() {
+  console.log(`\n=== TODO.md ===\n${fs.readFileSync(pi.at("work/TODO.md"), "utf8")}`);
+  process.exit();
+}

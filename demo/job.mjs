@@ -1,58 +1,96 @@
-// The job that the demo and the screenshots play: what a model would send to add rate limiting to a server.
-import { bash, todo } from "../__test__/support/model.mjs";
+// The job that the demo and the screenshots play. The model's turns are scripted; the edits and the checks are real.
+import fs from "node:fs";
+import { call, todo } from "../__test__/support/model.mjs";
 
-export const PROMPT = "Add rate limiting to the API server.";
+const PROJECT = new URL("project/", import.meta.url);
 
-const say = (text) => bash(`echo '${text}'`);
-const move = (changes) => todo({ action: "transition", ...changes });
+/** The scratch project, as `startTui` takes it. */
+export const FILES = Object.fromEntries(
+  fs.readdirSync(PROJECT).map((name) => [`work/${name}`, fs.readFileSync(new URL(name, PROJECT))]),
+);
 
-export const FIRST_HALF = [
-  [
-    "This touches several parts, so I will plan it first.",
-    todo({
-      action: "set",
-      phases: [
-        { name: "Explore", tasks: ["Read the request middleware chain", "Check how clients are identified"] },
-        {
-          name: "Build",
-          tasks: [
-            "Implement the token bucket",
-            "Choose the default limits",
-            "Wire the limiter into the router",
-            "Send Retry-After with each refusal",
-          ],
-        },
-        { name: "Verify", tasks: ["Test refill and burst behaviour", "Document the limits in the README"] },
-      ],
-      transitions: [
-        { id: 5, description: "Before auth, so that failed logins count too.", blockedBy: [3] },
-        { id: 6, blockedBy: [5] },
-      ],
-      start: [1],
-    }),
-    say("src/middleware.rs: log, auth, route"),
-  ],
-  [move({ done: [1], start: [2] }), say("clients send x-api-key")],
-  [move({ done: [2], start: [3] }), say("wrote src/bucket.rs")],
-  [
-    move({
-      done: [3],
-      transitions: [
-        { id: 4, status: "waiting", activeForm: "needs the traffic figures" },
-        { id: 5, status: "in_progress", activeForm: "adding the 429 path" },
-      ],
-    }),
-    say("edited src/router.rs"),
-  ],
-  "The limiter is going in. What should the default limit be?",
+const BUCKET = `export class Bucket {
+  constructor(now) { this.tokens = 3; this.at = now; }
+  take(now) {
+    this.tokens += (now - this.at) / 1000;
+    this.at = now;
+    return this.tokens >= 1 && this.tokens-- > 0;
+  }
+}
+`;
+
+const BUCKETS = `import { Bucket } from "./bucket.mjs";
+const buckets = new Map();
+export const bucketOf = (key, now) => buckets.get(key) ?? buckets.set(key, new Bucket(now)).get(key);
+`;
+
+const write = (path, content) => call("write", { path, content });
+const edit = (path, oldText, newText) => call("edit", { path, edits: [{ oldText, newText }] });
+const transition = (changes) => todo({ action: "transition", ...changes });
+
+const UP_TO_THE_FAILED_CHECK = [
+  [transition({ start: [2] }), write("bucket.mjs", BUCKET)],
+  transition({ done: [2], start: [3] }),
 ];
 
-export const ANSWER = "100 requests a minute.";
-
-export const SECOND_HALF = [
-  [move({ done: [4, 5], start: [6] }), say("edited src/errors.rs")],
-  [move({ done: [6], start: [7] }), say("test result: ok. 14 passed")],
-  [move({ done: [7], start: [8] }), say("edited README.md")],
-  move({ done: [8] }),
-  "Rate limiting is in: 100 requests a minute for each API key.",
+const UP_TO_THE_NEW_TASK = [
+  [
+    "The bucket fills without end while it rests. It needs a cap.",
+    edit("bucket.mjs", "+= (now - this.at) / 1000", "= Math.min(3, this.tokens + (now - this.at) / 1000)"),
+    transition({ done: [2], note: "The refill is capped at 3" }),
+  ],
+  "The token bucket works. Shall I go on?",
+  [
+    "The server needs a bucket for each key first, which the plan lacks.",
+    todo({ action: "create", subject: "Keep a bucket for each API key", before: 3, status: "in_progress" }),
+  ],
 ];
+
+const TO_THE_END = [
+  [write("buckets.mjs", BUCKETS), transition({ done: [5], start: [3] })],
+  [
+    edit(
+      "server.mjs",
+      "export function handle({ key }) {",
+      `import { bucketOf } from "./buckets.mjs";
+export function handle({ key, now }) {
+  if (!bucketOf(key, now).take(now)) return { status: 429 };`,
+    ),
+    transition({ done: [3], start: [4] }),
+  ],
+  [write("LIMITS.md", "Each API key gets 3 requests at once, and one more each second.\n"), transition({ done: [4] })],
+  "Rate limiting is in, and both of its checks pass.",
+];
+
+/**
+ * Types what the person would, while the model plays its turns. `pause` is awaited before each turn, and `look` at
+ * the moments that are worth a look.
+ */
+export async function play(pi, { look, pause = () => {} }) {
+  const queue = (turns, title) => {
+    for (const [at, turn] of turns.entries()) {
+      pi.model.script.push(async () => {
+        if (title && at === 0) await pi.settle().then(() => look(title));
+        await pause();
+        return turn;
+      });
+    }
+  };
+  queue(UP_TO_THE_FAILED_CHECK);
+  queue(UP_TO_THE_NEW_TASK, "A check fails");
+  queue(TO_THE_END, "The model inserts a task");
+
+  await pi.type("/todos import TODO.md");
+  await pi.sees(/Keep them\?/);
+  await look("The file's checks need your consent");
+  await pause();
+  await pi.press("\r");
+  await pi.sees(/Imported TODO\.md/);
+  await pause();
+  await pi.type("/todos run");
+  await pi.sees(/The run ended: no task is open/);
+  await pause();
+  await pi.type("/todos export TODO.md");
+  await pi.sees(/Updated TODO\.md/);
+  await look("The run has ended");
+}

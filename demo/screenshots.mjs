@@ -3,10 +3,10 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { ROOT, scratch } from "../__test__/support/pi.mjs";
-import { startTui } from "../__test__/support/tui.mjs";
-import { FIRST_HALF, PROMPT } from "./job.mjs";
+import { KEYS, startTui } from "../__test__/support/tui.mjs";
+import { FILES, play } from "./job.mjs";
 
-const [COLS, ROWS, CELL_WIDTH, CELL_HEIGHT, PADDING] = [84, 30, 9, 18, 14];
+const [COLS, ROWS, CELL_WIDTH, CELL_HEIGHT, PADDING] = [84, 34, 9, 18, 14];
 const TERMINALS = { dark: { fg: "#d8dadd", bg: "#1b1d21" }, light: { fg: "#24272b", bg: "#fbfbfa" } };
 
 function cellHtml(cell, colours) {
@@ -48,9 +48,15 @@ function photograph({ terminal }, colours, name) {
 }
 
 for (const [theme, colours] of Object.entries(TERMINALS)) {
-  const pi = await startTui({ after() {} }, { cols: COLS, rows: ROWS, settings: { theme } });
-  await pi.prompt(FIRST_HALF, PROMPT);
-  if (theme === "light") await pi.type("/todos");
-  photograph(pi, colours, theme);
+  const pi = await startTui({ after() {} }, { cols: COLS, rows: ROWS, files: FILES, settings: { theme } });
+  const look = async (title) => {
+    if (title !== "The model inserts a task") return;
+    if (theme === "dark") return photograph(pi, colours, theme);
+    await pi.type("/todos");
+    await pi.press(KEYS.up);
+    photograph(pi, colours, theme);
+    await pi.press(KEYS.escape);
+  };
+  await play(pi, { look });
   await pi.stop();
 }

@@ -66,17 +66,20 @@ jobs:
     if: startsWith(github.ref, 'refs/tags/v')
     needs: [check, build]
     runs-on: ubuntu-24.04
+    # npm trusts this workflow's identity, so there is no token. That needs npm 11.5.1 or later.
     permissions:
       id-token: write
     steps:
       - uses: actions/setup-node@v5
-        with: { node-version: 24, registry-url: "https://registry.npmjs.org" }
+        with: { node-version: "^24.5.0" }
       - uses: actions/download-artifact@v5
       - name: Publish the platforms, then the package that depends on them
-        env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
           version=${GITHUB_REF_NAME#v}
           for tarball in ./*/pi-todo-native-*-"$version".tgz "./linux-x64-gnu/pi-todo-native-$version.tgz"; do
-            npm publish "$tarball" --provenance --access public
+            name=$(basename "$tarball" "-$version.tgz")
+            # A run that failed halfway can be run again.
+            if [[ $(npm view "$name@$version" version 2>/dev/null) != "$version" ]]; then
+              npm publish "$tarball" --access public
+            fi
           done

@@ -10,6 +10,7 @@ import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { platform } from "../../binding.js";
+import { bash, todo } from "../support/model.mjs";
 import { PI, ROOT, scratch, startRpc } from "../support/pi.mjs";
 import { done, SET } from "../support/plans.mjs";
 
@@ -55,8 +56,11 @@ function user(env = {}) {
 
 async function assertJobRuns(t, { cwd }) {
   const pi = await startRpc(t, { dir: cwd, extensions: [], env: { PATH: NO_RUST } });
-  await pi.prompt([SET, done(1)]);
-  assert.equal(pi.widget()[1], "  ✓ #1 Dig");
+  await pi.prompt([SET, todo({ id: 1, check: "test -f hole" }), done(1), bash("touch hole"), done(1)]);
+  assert.equal(pi.results()[2].isError, true);
+  assert.equal(pi.widget()[1], "  ✓ #1 Dig · checked");
+  const [piTodo] = fs.globSync(path.join(cwd, "agent/**/pi-todo-native/bin/pi-todo.js"));
+  assert.equal(await run([piTodo, "--line", pi.sessionFile()]), "Todos (1/3) ○ #2 Plant\n");
 }
 
 before(async () => {
@@ -105,6 +109,7 @@ test("npm install, then import, require and the types", async () => {
     fs.writeFileSync(path.join(home.cwd, name), text);
     assert.equal(await run([process.execPath, name], home), "Added #1 Dig\n");
   }
+  assert.match(await run([path.join(home.cwd, "node_modules/.bin/pi-todo"), "--help"], home), /^Usage/);
   assert.deepEqual(fs.globSync("node_modules/*", { cwd: home.cwd }).length, 2);
   fs.copyFileSync(new URL("consumer.ts", import.meta.url), path.join(home.cwd, "consumer.mts"));
   await run([bin("tsc"), "--strict", "--noEmit", "--module", "nodenext", "consumer.mts"], home);
@@ -116,6 +121,14 @@ test("pi install from git builds with cargo alone", async (t) => {
   const home = user({ ...rust, ...Object.fromEntries(inherited) });
   await run([...PI, "install", gitUrl], home);
   await assertJobRuns(t, home);
+});
+
+test("a git install that ran no scripts says so when Pi starts, and how to mend it", async (t) => {
+  const home = user({ npm_config_ignore_scripts: "true" });
+  await run([...PI, "install", gitUrl], home);
+  const pi = await startRpc(t, { dir: home.cwd, extensions: [] });
+  await pi.prompt();
+  assert.match(pi.notices()[0], /pnpm.*ignore-scripts.*node scripts\/build\.mjs/);
 });
 
 test("pi install from git without cargo says what to install", async () => {

@@ -18,15 +18,19 @@ export const KEYS = {
   altT: "\x1bt",
 };
 
-/** Pi is stopped when the test `t` ends. */
-export async function startTui(t, { cols = 100, rows = 40, ...options } = {}) {
+/** Pi is stopped when the test `t` ends. With `isLive`, this terminal shows Pi and sends it keys too. */
+export async function startTui(t, { cols = 100, rows = 40, isLive = false, ...options } = {}) {
   const run = await prepare(options);
   const terminal = new xterm.Terminal({ cols, rows, allowProposedApi: true, scrollback: 5000 });
   const env = { ...run.options.env, COLORTERM: "truecolor" };
   const child = pty.spawn(run.argv[0], run.argv.slice(1), { ...run.options, env, name: "xterm-256color", cols, rows });
   let lastOutput = Date.now();
-  terminal.onData((reply) => child.write(reply));
-  child.onExit(() => (pi.exited = true));
+  if (isLive) {
+    process.stdin.setRawMode(true).on("data", (keys) => child.write(keys));
+    child.onData((data) => process.stdout.write(data));
+  } else {
+    terminal.onData((reply) => child.write(reply));
+  }
   child.onData((data) => {
     pi.bytes += data.length;
     lastOutput = Date.now();
@@ -45,6 +49,7 @@ export async function startTui(t, { cols = 100, rows = 40, ...options } = {}) {
   const pi = Object.assign(run, {
     terminal,
     exited: false,
+    exit: new Promise((resolve) => child.onExit(resolve)).then(() => (pi.exited = true)),
     bytes: 0,
     screen: () => text(terminal.buffer.active.baseY),
     /** The screen and all that has scrolled off it. */

@@ -106,7 +106,7 @@ fn footer<'a>(canvas: Canvas, content: &Content<'a>) -> Vec<Spans<'a>> {
         None => vec![Spans::default()],
     };
     rows.truncate(MAX_MESSAGE_ROWS);
-    rows.extend(key_rows(canvas, content.keys).into_iter().take((content.height / 7).max(1)));
+    rows.extend(key_rows(canvas, content.keys).into_iter().take((content.height / 6).max(1)));
     rows.extend(content.prompt.map(|prompt| Spans::indented(0).with(Tone::Title, prompt)));
     rows
 }

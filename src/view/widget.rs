@@ -37,9 +37,10 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
     let Selection { phases, tasks, hidden, has_summary_row } = select(plan, current, options);
 
     let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 2);
-    // Among a phase's tasks, a count of phases would be out of place, so it follows the last phase.
+    // Above other phases, a count of those that are hidden would be out of place, so it follows the last one.
+let is_last_phase = phases.last().is_none_or(|last| last.id == current.id);
     let (mut summary, mut more_phases) = match (hidden_tasks(&hidden), hidden_phases(&hidden)) {
-        (Some(tasks), Some(more)) if phases.is_empty() => (Some(format!("{tasks} · {more}")), None),
+        (Some(tasks), Some(more)) if is_last_phase => (Some(format!("{tasks} · {more}")), None),
         (None, more) => (more, None),
         both => both,
     };

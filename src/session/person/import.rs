@@ -68,7 +68,7 @@ impl Session {
         }
         let commands = list_checks(shown.iter().map(|check| (&check.subject, &check.command)));
         let text = format!(
-            "{commands}\nEach runs when the model completes its task. No imports the tasks without them."
+            "{commands}\nEach runs when the model completes its task. If you say no, the tasks come without them."
         );
         let title = format!("{name} has shell commands as checks. Keep them?");
         Ok(Answer::Confirm {

@@ -1,0 +1,3 @@
+export function handle({ key }) {
+  return { status: 200, body: `Hello, ${key}` };
+}
