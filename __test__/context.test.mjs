@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { bash, todo } from "./support/model.mjs";
+import { bash, call, todo } from "./support/model.mjs";
 import { resume, startRpc } from "./support/pi.mjs";
 import { done, numbered, SET, VIEW, WITH_CONTROLS } from "./support/plans.mjs";
 import { assertEachExtendsTheLast, memos } from "./support/requests.mjs";
@@ -171,3 +171,9 @@ for (const line of ["/todos cancel 3", "/todos clear"]) {
     assert.match(memos(pi.requests.at(-1)).join(), /the user.*not to be done: .*"Water"/);
   });
 }
+
+test("a change that another tool makes is told", async (t) => {
+  const pi = await startRpc(t, { extensions: WITH_CONTROLS });
+  await pi.prompt([SET, call("relay", done(2).args), call("relay", { action: "set", tasks: ["Other"] })]);
+  assert.match(memos(pi.requests.at(-1)).join("|"), /Another extension.*Completed #2.*\|.*Replaced.*#1 "Other"/s);
+});

@@ -52,7 +52,12 @@ test("the checklist imports, and the settings raise no warning", async (t) => {
 });
 
 test("every link to a file or a heading of the manual leads there", () => {
-  const anchorOf = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").trim().replaceAll(" ", "-");
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .trim()
+      .replaceAll(" ", "-");
   for (const page of fs.globSync(["*.md", "docs/*.md"].map((pattern) => path.join(ROOT, pattern)))) {
     for (const [link, file, anchor] of fs.readFileSync(page, "utf8").matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)) {
       const target = fs.readFileSync(file ? path.join(path.dirname(page), file) : page, "utf8");

@@ -10,8 +10,8 @@ use pi_todo_native::plan::Plan;
 use pi_todo_native::refusal::Refusal;
 
 fn result_on(plan: &Plan, call: &str) -> Option<String> {
-let mut ledger = Ledger::from(Restored { plan: plan.clone(), ..Restored::default() });
-apply(&mut ledger, call).ok().map(|applied| applied.text)
+    let mut ledger = Ledger::from(Restored { plan: plan.clone(), ..Restored::default() });
+    apply(&mut ledger, call).ok().map(|applied| applied.text)
 }
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

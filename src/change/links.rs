@@ -12,23 +12,37 @@ use crate::text::Line;
 pub(super) enum Names {
     OfPlan,
     /// In `todos`: a label first, and never a task of an earlier list.
-    OfList(HashMap<Line, TaskId>),
+    OfList {
+        labels: HashMap<Line, TaskId>,
+        shared: HashMap<Line, Vec<TaskId>>,
+    },
 }
 
 impl Names {
     fn by_id(&self, id: TaskId, draft: &Draft) -> Result<TaskId, Refusal> {
-        match self {
-            Self::OfPlan => Ok(task_by_id(draft, id)?.id),
-            Self::OfList(labels) => by_label(&Line::new(&id.get().to_string()), labels, draft),
-        }
+        let Self::OfList { labels, .. } = self else { return Ok(task_by_id(draft, id)?.id) };
+        let label = Line::new(&id.get().to_string());
+        self.expect_unshared(&label, draft)?;
+        by_label(&label, labels, draft)
     }
 
     fn by_name(&self, name: &Line, draft: &Draft) -> Result<TaskId, Refusal> {
-        let Self::OfList(labels) = self else { return Ok(task_by_name(draft, name, None)?.id) };
+        let Self::OfList { labels, .. } = self else { return Ok(task_by_name(draft, name, None)?.id) };
+        self.expect_unshared(name, draft)?;
         match task_by_name(draft, name, None) {
             Ok(task) if !labels.contains_key(name) && task.list == draft.list().number => Ok(task.id),
             _ => by_label(name, labels, draft),
         }
+    }
+
+    fn expect_unshared(&self, label: &Line, draft: &Draft) -> Result<(), Refusal> {
+        if let Self::OfList { shared, .. } = self
+            && let Some(ids) = shared.get(label)
+        {
+            let matches = ids.iter().map(|&id| draft.mention(&draft[id])).collect();
+            return Err(Refusal::Ambiguous { name: label.clone(), matches });
+        }
+        Ok(())
     }
 }
 

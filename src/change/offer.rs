@@ -15,11 +15,8 @@ pub fn mended(call: &Call, refusal: &Refusal) -> Option<Call> {
             own_edit_to_transitions(&mut call);
             call.action = Action::Transition;
         }
-        Refusal::LeftOut(tasks) => {
-            for task in tasks {
-                push_todo(call.todos.as_mut()?, task, Status::Cancelled);
-            }
-        }
+        // A model copies the offer, so it must not be the one that drops the work.
+        Refusal::LeftOut(_) => call.merge = true,
         Refusal::Rule(Violation::TwoPhases { others, .. }) => {
             own_edit_to_transitions(&mut call);
             for other in others {
@@ -37,17 +34,17 @@ fn own_edit_to_transitions(call: &mut Call) {
     }
 }
 
-fn push_todo(items: &mut Vec<Todo>, task: &Mention, status: Status) {
-    items.push(Todo { content: task.subject.clone(), fields: Fields::status(status), ..Todo::default() });
-}
-
 /// Makes the call leave `task` pending, wherever it speaks of that task.
 fn keep_pending(call: &mut Call, task: &Mention) {
     let subject = fold(&task.subject);
     if let Some(items) = &mut call.todos {
         match items.iter_mut().find(|item| fold(&item.content) == subject) {
             Some(item) => item.fields.status = Some(Status::Pending),
-            None => push_todo(items, task, Status::Pending),
+            None => items.push(Todo {
+                content: task.subject.clone(),
+                fields: Fields::status(Status::Pending),
+                ..Todo::default()
+            }),
         }
         return;
     }

@@ -19,6 +19,9 @@ pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<()
         return Err(Refusal::LeftOut(mentions(draft, left_out)));
     }
 
+    if matches.contains(&None) {
+        draft.begin_job();
+    }
     let ids = add_missing(items, &matches, draft)?;
     // Part of a list says nothing of the order of the whole.
     if is_whole_list {
@@ -29,7 +32,17 @@ pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<()
     for (item, &id) in items.iter().zip(&ids) {
         edits.push_for_id(id, &item.fields, draft)?;
     }
-    edits.apply(&Names::OfList(labels), draft)
+    edits.apply(&Names::OfList { labels, shared: shared_labels(items, &ids) }, draft)
+}
+
+/// The labels that several items have, with their tasks.
+fn shared_labels(items: &[Todo], ids: &[TaskId]) -> HashMap<Line, Vec<TaskId>> {
+    let mut tasks: HashMap<Line, Vec<TaskId>> = HashMap::new();
+    for (item, &id) in items.iter().zip(ids).filter(|(item, _)| !item.id.is_empty()) {
+        tasks.entry(item.id.clone()).or_default().push(id);
+    }
+    tasks.retain(|_, ids| ids.len() > 1);
+    tasks
 }
 
 fn is_open(item: &Todo) -> bool {
@@ -65,7 +78,7 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
     }
 
     match_closed_items_to_earlier_lists(items, &mut matches, draft);
-    let brings_new_work = items.iter().zip(&matches).any(|(item, task)| task.is_none() && is_open(item));
+    let brings_new_work = matches.contains(&None);
     for (item, task) in items.iter().zip(&mut matches) {
         if draft.progress().open() == 0 && brings_new_work && is_open(item) && !item.content.is_empty() {
             *task = None;
@@ -114,7 +127,10 @@ fn match_closed_items_to_earlier_lists(items: &[Todo], matches: &mut [Option<Tas
     for (item, task) in items.iter().zip(matches) {
         if task.is_none() && !is_open(item) {
             let earlier = earlier.get_or_insert_with(|| earlier_tasks(draft));
-            *task = earlier.get_mut(&fold(&item.content)).and_then(Vec::pop);
+            let namesake = earlier.get_mut(&fold(&item.content)).and_then(Vec::pop);
+            let is_relabelled =
+                |id: TaskId| !item.id.is_empty() && !draft[id].label.is_empty() && draft[id].label != item.id;
+            *task = namesake.filter(|&id| !is_relabelled(id));
         }
     }
 }

@@ -27,8 +27,10 @@ pub struct NewCheck {
 pub struct ImportReport {
     /// Each item's task.
     pub tasks: Vec<TaskId>,
-    /// The items whose tasks were finished, reopened or deleted here, and stay so.
-    pub passed_over: usize,
+    /// The tasks that were finished, reopened or deleted here, and stay so whatever their marks say.
+    pub passed_over: Vec<TaskId>,
+    /// The open tasks that were once in the file and are no longer.
+    pub left_file: Vec<TaskId>,
 }
 
 impl Imported {
@@ -92,6 +94,9 @@ impl Imported {
                 task.set_check(item.tag.check.clone(), Author::Person);
             }
             if task.is_live() {
+                if seen.as_ref().is_some_and(|seen| seen.text == task.subject && seen.text != item.text) {
+                    task.subject = item.subject.clone();
+                }
                 take_status(&mut task, &now, seen.as_ref());
                 let blockers = self.blockers[at].iter().map(|&blocker| report.tasks[blocker]);
                 let blockers: IdSet = blockers.filter(|&id| draft[id].is_live()).collect();
@@ -101,12 +106,15 @@ impl Imported {
                 return Err(Refusal::MetadataTooLarge { task: draft.mention(&task), limit });
             }
             if task.status != item.status && !(task.status.is_open() && item.status.is_open()) {
-                report.passed_over += 1;
+                report.passed_over.push(task.id);
             }
             task.set_source(now);
             // When a task that arrives finished was worked on is not known.
             if matches[at].is_none() { draft.put(task) } else { draft.update(task) }
         }
+        let in_file: HashSet<TaskId> = report.tasks.iter().copied().collect();
+        let has_left = |task: &&Task| task.source_in(&self.file).is_some() && !in_file.contains(&task.id);
+        report.left_file = draft.open_tasks().filter(has_left).map(|task| task.id).collect();
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::title::TICK;
 /// In front of the text, this keeps `1.` or `#` from being read as the start of a block.
 const LEAD: &str = "x ";
 /// A backslash cannot escape these, and as they are they would be read as marks.
-const MARK_SIGNS: [char; 4] = [TICK, '☐', '☑', '☒'];
+const MARK_SIGNS: [char; 6] = [TICK, '✔', '✓', '☐', '☑', '☒'];
 
 pub fn plain_text(markdown: &str) -> Cow<'_, str> {
     if !markdown.contains(['\\', '*', '_', '[', '<', '&']) {

@@ -28,13 +28,16 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
     let mut matches = vec![None; checklist.items.len()];
     let in_place = candidates().map(|(candidate, source)| ((&source.text, source.under), candidate));
     match_by_key(checklist, &mut matches, |item| (&item.text, item.under), in_place);
-    // An item may have been moved, or its heading renamed. But a ticked one does not come back open elsewhere.
-    let anywhere =
-        candidates().map(|(candidate, source)| ((&source.text, source.status.is_open()), candidate));
-    match_by_key(checklist, &mut matches, |item| (&item.text, item.status.is_open()), anywhere);
-    let since_ticked = candidates().filter(|(_, source)| source.status.is_open());
-    let since_ticked = since_ticked.map(|(candidate, source)| (&source.text, candidate));
-    match_by_key(checklist, &mut matches, |item| &item.text, since_ticked);
+    // An item may have been moved or renumbered. But a ticked one does not come back open elsewhere.
+    let wordings: [fn(&str) -> &str; 2] = [|text| text, without_number];
+    for words in wordings {
+        let alike = candidates()
+            .map(|(candidate, source)| ((words(&source.text), source.status.is_open()), candidate));
+        match_by_key(checklist, &mut matches, |item| (words(&item.text), item.status.is_open()), alike);
+        let since_ticked = candidates().filter(|(_, source)| source.status.is_open());
+        let since_ticked = since_ticked.map(|(candidate, source)| (words(&source.text), candidate));
+        match_by_key(checklist, &mut matches, |item| words(&item.text), since_ticked);
+    }
 
     let was_remembered: Vec<bool> = matches.iter().map(Option::is_some).collect();
     let from_no_other_file = |task: &&Task| task.sources.is_empty() || task.source_in(file).is_some();
@@ -52,6 +55,16 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
         }
     }
     matches
+}
+
+/// The text after a number such as `2.`, `1.3` or `T004`.
+fn without_number(text: &str) -> &str {
+    let Some((word, rest)) = text.split_once(' ') else { return text };
+    let digits = word.strip_prefix('T').unwrap_or(word);
+    let is_number = digits.starts_with(|c: char| c.is_ascii_digit())
+        && digits.chars().all(|c| c.is_ascii_digit() || ".)".contains(c));
+    // A bare number, as in `3 retries`, is part of the text.
+    if is_number && word.contains(['T', '.', ')']) { rest } else { text }
 }
 
 /// Matches the items that have no task yet to those of `tasks` with the same phase and subject.

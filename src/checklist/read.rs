@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::blocks::{self, SourceLine, Zone};
 use super::body::read_body;
-use super::outline::Outline;
+use super::outline::{Outline, is_legend_name};
 use super::tag::Tag;
 use super::title::read_title;
 use super::{Checklist, Dialect, Item, Problem};
@@ -13,6 +13,12 @@ use crate::marks::read_checkbox;
 use crate::plan::Violation;
 use crate::refusal::Refusal;
 use crate::text::Line;
+
+/// No one wraps a shorter line.
+const SHORTEST_WRAPPED_LINE: usize = 50;
+const LONGEST_LABEL: usize = 60;
+/// These stand for open work, but are too often mere decoration to count as boxes.
+const SQUARES: [char; 5] = ['⬜', '🔲', '🔳', '◻', '□'];
 
 pub fn read(source: &str, dialect: Dialect) -> Result<Checklist, Problem> {
     let lines = blocks::lines(source);
@@ -31,7 +37,7 @@ pub fn read(source: &str, dialect: Dialect) -> Result<Checklist, Problem> {
         let item = found.read(source, dialect)?;
         texts.push(item.text.clone());
         if !item.text.is_empty() {
-            parents.push(found.parent.map(|parent| texts[parent].clone()).unwrap_or_default());
+            parents.push(found.parent.map_or(&found.label, |parent| &texts[parent]).clone());
             items.push(item);
         } else if !item.description.is_empty() || item.id.is_some() {
             finder.unread_lines.push(item.line);
@@ -52,6 +58,7 @@ struct Found<'a> {
     body: Vec<&'a SourceLine<'a>>,
     section: usize,
     parent: Option<usize>,
+    label: Line,
     bullet: Range<usize>,
     end: usize,
 }
@@ -62,6 +69,8 @@ struct Finder<'a> {
     dialect: Dialect,
     has_boxes: bool,
     section: usize,
+    /// The line, in bold or ending in a colon, that stands over the items as a heading would.
+    label: Line,
     found: Vec<Found<'a>>,
     /// The tasks that the line is under, the outermost first.
     open: Vec<usize>,
@@ -77,8 +86,16 @@ impl<'a> Finder<'a> {
         if matches!(line.zone, Zone::Heading(_)) {
             self.section += 1;
             self.open.clear();
+            self.label = Line::default();
+        } else if self.open.is_empty() && line.item.is_none() && !line.is_blank() && !line.has_box() {
+            self.label = label_in(line);
         }
-        let is_legend = line.has_box() && (outline.is_legend(self.section) || explains_its_box(line));
+        let ends_legend = line.is_blank() && self.unread_lines.last() == Some(&(line.number - 1));
+        if ends_legend && is_legend_name(&self.label) {
+            self.label = Line::default();
+        }
+        let is_under_legend = outline.is_legend(self.section) || is_legend_name(&self.label);
+        let is_legend = line.has_box() && (is_under_legend || explains_its_box(line));
         if line.zone == Zone::Text && !is_legend && self.starts_task(line) {
             self.start_task(line)?;
         } else {
@@ -109,6 +126,7 @@ impl<'a> Finder<'a> {
             body: Vec::new(),
             section: self.section,
             parent: self.open.last().copied(),
+            label: self.label.clone(),
             bullet: line.start..line.content_start(),
             end: line.end,
         });
@@ -126,8 +144,10 @@ impl<'a> Finder<'a> {
         let Some(task) = self.open.last().map(|&task| &mut self.found[task]).filter(|_| is_shown) else {
             return;
         };
-        // A sentence that goes on in lower case was only wrapped.
-        let goes_on = line.text.trim_start().starts_with(char::is_lowercase) && line.zone == Zone::Text;
+        // A long sentence that goes on in lower case was only wrapped.
+        let is_long = task.first.text.len() >= SHORTEST_WRAPPED_LINE;
+        let goes_on =
+            is_long && line.text.trim_start().starts_with(char::is_lowercase) && line.zone == Zone::Text;
         let has_tag = task.first.text.trim_end().ends_with("-->");
         if goes_on && is_last_task && task.body.is_empty() && !has_tag && self.dialect != Dialect::Editor {
             task.title_end = line.start + line.text.len();
@@ -150,6 +170,9 @@ impl Found<'_> {
         let start = self.first.content_start();
         let (markdown, tag) = Tag::split_off(&source[start..self.title_end]).map_err(problem)?;
         let title = read_title(source, start..start + markdown.len(), dialect);
+        if dialect == Dialect::Editor && looks_like_task(self.first) && title.marks.checkbox.is_none() {
+            return Err(problem("Its box is not [ ], [x], [/], [?] or [-].".into()));
+        }
         let text = bounded_line(&title.text).map_err(|limit| problem(format!("The item {limit}.")))?;
         let mut tag = tag.unwrap_or_default();
         let description = read_body(&self.body, dialect, &mut tag).map_err(problem)?;
@@ -170,6 +193,17 @@ impl Found<'_> {
             bullet: self.bullet.clone(),
             end: self.end,
         })
+    }
+}
+
+/// Empty where the line is other prose.
+fn label_in(line: &SourceLine) -> Line {
+    let text = line.text.trim();
+    let is_label = text.ends_with(':') || (text.starts_with("**") && text.ends_with("**"));
+    if is_label && line.zone == Zone::Text && text.len() <= LONGEST_LABEL {
+        Line::new(text.trim_matches(['*', ':']))
+    } else {
+        Line::default()
     }
 }
 
@@ -198,5 +232,5 @@ fn looks_like_task(line: &SourceLine) -> bool {
     let mut cells = content.split('|').map(|cell| cell.trim_start_matches([' ', '-']));
     has_odd_mark
         || content.contains("type=\"checkbox\"")
-        || (!defines_link && cells.any(|cell| read_checkbox(cell).is_some()))
+        || (!defines_link && cells.any(|cell| read_checkbox(cell).is_some() || cell.starts_with(SQUARES)))
 }

@@ -8,6 +8,7 @@ use crate::marks::{Checkbox, read_checkbox};
 use crate::plan::{Status, TaskId};
 
 pub const TICK: char = '✅';
+const TICKS: [char; 3] = [TICK, '✔', '✓'];
 pub const STRIKE: &str = "~~";
 
 /// Where an item's marks are in the file.
@@ -84,17 +85,19 @@ fn take_id(source: &str, span: &mut Range<usize>) -> Option<TaskId> {
 
 fn take_tick(source: &str, span: &mut Range<usize>) -> Option<Range<usize>> {
     let (whole, text) = (span.clone(), &source[span.clone()]);
-    if let Some(rest) = text.strip_prefix(TICK) {
+    if let Some(rest) = text.strip_prefix(TICKS) {
         span.start = span.end - rest.trim_start_matches('\u{fe0f}').len();
         trim(source, span);
         return Some(whole.start..span.start);
     }
-    // Obsidian writes the date after it.
-    let (before, after) = text.rsplit_once(TICK)?;
-    if !after.chars().all(|c| c.is_ascii_digit() || "- \u{fe0f}".contains(c)) {
+    // Obsidian writes the date after it, and people a word.
+    let (before, after) = text.rsplit_once(TICKS)?;
+    let word = after.trim_matches(|c: char| c.is_ascii_digit() || "- \u{fe0f}".contains(c)).to_lowercase();
+    if !["", "done", "complete", "completed", "fixed"].contains(&word.as_str()) {
         return None;
     }
-    span.end = span.start + before.trim_end().len();
+    let before = before.trim_end();
+    span.end = span.start + before.strip_suffix(" -").unwrap_or(before).len();
     Some(span.end..whole.end)
 }
 

@@ -24,12 +24,15 @@ pub struct Update {
     pub differences: Vec<(TaskId, Difference)>,
 }
 
-/// A way in which an item differs from its task and is left so.
+/// A way in which the file differs from a task, and is left so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difference {
     MarkedInFile(Status),
     DeletedHere,
     Renamed,
+    /// Someone took its item out of the file, or reworded it.
+    LeftFile,
+    OfOtherFile,
 }
 
 /// Text that takes the place of a range, and the tasks that it adds.
@@ -56,10 +59,15 @@ struct Expected {
 pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Result<Update, Problem> {
     let matches = match_file(checklist, file, plan);
     let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
-    let mut missing = plan.list_tasks();
-    missing.retain(|task| {
-        !matched.contains(&task.id) && (task.sources.is_empty() || task.source_in(file).is_some())
-    });
+    let (mut missing, mut differences) = (Vec::new(), Vec::new());
+    for task in plan.list_tasks().into_iter().filter(|task| !matched.contains(&task.id)) {
+        match task.source_in(file) {
+            // A file that has none of its old items is another file by now.
+            Some(_) if !matched.is_empty() => differences.push((task.id, Difference::LeftFile)),
+            None if !task.sources.is_empty() => differences.push((task.id, Difference::OfOtherFile)),
+            _ => missing.push(task),
+        }
+    }
 
     let mut splices = additions(text, checklist, &matches, &missing, plan);
     let mut expected = Vec::new();
@@ -67,7 +75,7 @@ pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Re
         let added = |&id| Expected { offset: splice.range.start, task: Some(id), is_added: true };
         expected.extend(splice.tasks.iter().map(added));
     }
-    let (mut marks_set, mut differences) = (0, Vec::new());
+    let mut marks_set = 0;
     for (item, &id) in checklist.items.iter().zip(&matches) {
         expected.push(Expected { offset: item.bullet.end, task: id, is_added: false });
         let Some(task) = id.map(|id| &plan[id]) else { continue };

@@ -136,11 +136,14 @@ impl Entry {
 
     /// Whether all its keys are ones that its version has, and it says something.
     pub fn is_well_formed(&self) -> bool {
-        let says_nothing = self.add.is_empty() && self.edit.is_empty() && self.moves.is_empty();
         let is_empty_plan = self.checkpoint && self.next_id == Some(1);
         let fits_version =
             if self.v == 1 { self.has_only_keys_of_version_1() } else { self.notice.is_none() };
-        fits_version && (!says_nothing || is_empty_plan)
+        fits_version && (!self.says_nothing() || is_empty_plan)
+    }
+
+    pub fn says_nothing(&self) -> bool {
+        self.add.is_empty() && self.edit.is_empty() && self.moves.is_empty()
     }
 
     fn has_only_keys_of_version_1(&self) -> bool {

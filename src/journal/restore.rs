@@ -73,7 +73,7 @@ pub fn restore(branch: impl Iterator<Item = Stored>) -> Restored {
     let Gathered { found, mut flaws, is_foreign } = gather(branch);
     let (mut plan, mut journal) = (Plan::default(), Journal::default());
     for (position, Found { entry, bytes, is_base }) in found.into_iter().rev().enumerate() {
-        let follows = position > 0 && entry.era == Some(plan.era);
+        let follows = position > 0 && entry.era.map_or(!entry.checkpoint, |era| era == plan.era);
         if !follows {
             plan = Plan::default();
         }
@@ -132,7 +132,13 @@ impl Gathered {
     /// True if nothing older is needed.
     fn take_entry(&mut self, data: &str) -> bool {
         match read_entry(data) {
-            Ok(Salvaged { entry, is_damaged }) => {
+            Ok(Salvaged { mut entry, is_damaged }) => {
+                // A checkpoint that has lost its era has that of the changes after it.
+                if entry.checkpoint
+                    && let Some(newer) = self.found.last().filter(|newer| !newer.entry.checkpoint)
+                {
+                    entry.era = entry.era.or(newer.entry.era);
+                }
                 if is_damaged {
                     self.flaws.insert(Flaw::Damaged);
                 }

@@ -25,10 +25,11 @@ pub fn read_entry(data: &str) -> Result<Salvaged, Flaw> {
     if entry.v > VERSION {
         return Err(Flaw::Newer(entry.v));
     }
-    if entry.v == 0 || entry.era.is_none() {
+    let lacks_head = entry.v == 0 || entry.era.is_none();
+    if lacks_head && entry.says_nothing() {
         return Err(Flaw::Damaged);
     }
-    Ok(Salvaged { is_damaged: was_pruned || !entry.is_well_formed(), entry })
+    Ok(Salvaged { is_damaged: was_pruned || lacks_head || !entry.is_well_formed(), entry })
 }
 
 fn prune_entry(entry: &Value) -> Value {

@@ -96,8 +96,8 @@ fn next_task_details(plan: &Plan, tokens: usize) -> Vec<String> {
 /// The most pressing tasks that fit, in plan order.
 fn open_tasks(plan: &Plan, allowance: &mut Allowance) -> Vec<String> {
     let open = plan.progress().open();
-    // Many tasks in few words serve better than a few in full.
-    let subject_tokens = (allowance.0 / open.max(1)).saturating_sub(10).clamp(14, 90);
+    // Long subjects are cut so that more tasks fit. One of ten words stays whole, or two could read the same.
+    let subject_tokens = (allowance.0 / open.max(1)).saturating_sub(10).clamp(36, 90);
     let mut chosen: Vec<&Task> = Vec::new();
     let mut phases = BTreeSet::new();
     for task in plan.open_tasks() {

@@ -284,6 +284,13 @@ impl Draft<'_> {
         self.plan.relocate(id, place);
     }
 
+    /// Makes the tasks that are added next a list of their own, unless work is open. That list may be finished at once.
+    pub fn begin_job(&mut self) {
+        let tally = self.progress();
+        self.plan.list.finished |= tally.open() == 0 && tally.live() > 0;
+        self.may_finish = true;
+    }
+
     /// Goes back to an earlier list, for a change that is being taken back.
     pub fn rewind(&mut self, list: List) {
         if self.list.finished && list == (List { finished: false, ..self.list }) {

@@ -314,12 +314,13 @@ impl Plan {
 
     /// Whether a task with this subject was withdrawn, in this plan or in one that it replaced.
     pub fn was_withdrawn(&self, subject: &str) -> bool {
-        if self.contents.withdrawn.is_empty() && self.history.withdrawn.is_empty() {
+        let History { withdrawn, cleared, .. } = &self.history;
+        if self.contents.withdrawn.is_empty() && withdrawn.is_empty() && cleared.is_empty() {
             return false;
         }
         let (folded, hash) = (fold(subject), folded_hash(subject));
         self.contents.withdrawn.range((hash, TaskId::MIN)..=(hash, TaskId::MAX)).next().is_some()
-            || self.history.withdrawn.iter().any(|earlier| fold(earlier) == folded)
+            || withdrawn.iter().chain(cleared).any(|earlier| fold(earlier) == folded)
     }
 
     /// The withdrawn tasks, in the order of their ids.

@@ -13,15 +13,24 @@ impl Refusal {
             Self::WrongPhase { task, said } => {
                 let (id, phase) = (task.id.get(), quoted(said));
                 return format!(
-                    "Leave phase out. To move the task, send its id and phase alone, {{\"id\":{id},\"phase\":{phase}}}, \
-                     or use before or after."
+                    "Leave phase out. To move the task, use before or after, or send only \
+                     {{\"action\":\"update\",\"id\":{id},\"phase\":{phase}}}."
                 );
             }
             Self::SetOrAdd(_) => {
                 r#"Repeat the call with action "add" to keep the plan, or "set" to replace it."#
             }
+            Self::Ambiguous { matches, .. } if matches.iter().all(|task| task.is_new) => {
+                "Give each its own id."
+            }
             Self::Ambiguous { .. } => "Use its id.",
-            Self::WrongName { .. } => "Give the id alone. Only update with an id renames.",
+            Self::WrongName { task, said, .. } => {
+                let (id, subject) = (task.id.get(), quoted(said));
+                return format!(
+                    "Give the id alone or, to rename that task, send \
+                     {{\"action\":\"update\",\"id\":{id},\"subject\":{subject}}}."
+                );
+            }
             Self::BadPlace { problem: PlaceProblem::NotIn(_), .. } => {
                 "Leave phase out, or name a task in it."
             }
@@ -31,7 +40,7 @@ impl Refusal {
             Self::Deleted(_) => "Create a new task instead.",
             Self::Completed(_) => "If you mean to reopen it, use transition.",
             Self::LeftOut(_) => {
-                "Send every open task, add merge: true to leave the others alone, or cancel them."
+                "Send every open task, as cancelled if it is to go, or add merge: true to leave them alone."
             }
             Self::CheckLocked(_) => "Make it pass, or set the task waiting with a note that says why.",
             Self::CheckInParallel(_) => "Nothing was applied. Send this call alone.",

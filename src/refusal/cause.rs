@@ -135,7 +135,7 @@ fn needs(action: Action, takes: &[String]) -> String {
             "phases: [{name, tasks: [text]}]. With phases: [] and nothing else it clears the plan.".into()
         }
         Action::Add => "phases: [{name, tasks: [text]}].".into(),
-        Action::Transition => "transitions: [{id, status}], or the id lists done and start.".into(),
+        Action::Transition => "transitions: [{id, status}], or the id lists done and start. A move is {id, before}, {id, after} or {id, phase}.".into(),
         Action::Create => "subject.".into(),
         Action::Update => format!(
             "id and something to change, such as status. It takes {}. An empty value changes nothing, so unblock \

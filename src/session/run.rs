@@ -187,6 +187,7 @@ impl Session {
 
 fn reason(ending: Ending, run: &Run, plan: &Plan) -> String {
     let words = match ending {
+        Ending::NothingOpen if plan.progress().total() == 0 => "no task is open",
         Ending::NothingOpen => {
             return format!(
                 "no task is open, and {} of {} are done",

@@ -38,7 +38,7 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
 
     let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 2);
     // Above other phases, a count of those that are hidden would be out of place, so it follows the last one.
-let is_last_phase = phases.last().is_none_or(|last| last.id == current.id);
+    let is_last_phase = phases.last().is_none_or(|last| last.id == current.id);
     let (mut summary, mut more_phases) = match (hidden_tasks(&hidden), hidden_phases(&hidden)) {
         (Some(tasks), Some(more)) if is_last_phase => (Some(format!("{tasks} · {more}")), None),
         (None, more) => (more, None),

@@ -113,3 +113,14 @@ fn the_widget_shows_that_a_check_failed_until_its_task_is_closed() {
     todo.command("done 1");
     assert_eq!(todo.widget(50, false)[1], "  ✓ #1 Dig");
 }
+
+#[test]
+fn quotes_around_a_whole_command_go_unless_they_hold_a_path() {
+    for (typed, kept) in
+        [("\"npm test\"", "npm test"), ("`make`", "make"), ("'./my dir/run'", "'./my dir/run'")]
+    {
+        let mut todo = Todo::after(&[FLAT]);
+        todo.command(&format!("check 1 {typed}"));
+        assert_eq!(&*todo.task(1).check, kept);
+    }
+}

@@ -92,3 +92,11 @@ fn typing_survives_a_plan_that_was_replaced() {
     todo.reply(again, Some(&text));
     assert_eq!(todo.outline(), "Dig deep, Plant, Water, Other");
 }
+
+#[test]
+fn an_unknown_box_comes_back_and_deletes_nothing() {
+    let mut todo = Todo::after(&[FLAT]);
+    let again = edit(&mut todo, &[], |text| text.replace("[ ] #1", "[!] #1"));
+    assert!(matches!(again, Answer::Editor { title, .. } if title.contains("Its box")));
+    assert_eq!(todo.outline(), "Dig, Plant, Water");
+}

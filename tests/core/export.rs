@@ -97,13 +97,16 @@ fn this_jobs_missing_tasks_are_added_under_their_headings() {
     todo.ok(r#"{"subject":"<between>","after":3,"note":"n","check":"c"}"#);
     todo.ok(r#"{"action":"add","phases":[{"name":"C","tasks":["z"]},{"name":"A","tasks":["last"]},{"name":"B","tasks":["y"]}]}"#);
     todo.ok(r#"{"action":"add","tasks":["top"]}"#);
-    assert_eq!(todo.command("export"), "Updated TODO.md: 5 tasks added.");
+    assert_eq!(
+        todo.command("export"),
+        "Updated TODO.md: 5 tasks added. Not added, since they belong to another file: #5."
+    );
     let expected = "# Title\n\n- [ ] top\n\n## A\n\n* [ ] a\n  * [ ] b\n* [ ] \\<between\\>\n* [ ] c\n* [ ] last\n\nProse.\n\n\
                     ## B\n\nSoon.\n\n- [ ] y\n\n## C\n\n- [ ] z\n";
     assert_eq!(todo.read("TODO.md"), expected.replace('\n', "\r\n"));
     assert_says(
         &(todo.command("import") + &todo.command("export")),
-        "No change: the plan has all that TODO.md says.No change",
+        "No change: TODO.md has no new task or mark.No change",
     );
 }
 
@@ -156,4 +159,23 @@ fn a_file_keeps_its_mode_and_its_link_and_a_read_only_one_is_left() {
     assert!(todo.dir.path().join("TODO.md").is_symlink() && todo.read("docs/real.md").contains("Sow seeds"));
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     assert_eq!(fs::read_dir(real.parent().unwrap()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_line_that_someone_took_out_is_named_and_not_put_back() {
+    let mut todo = imported("- [x] Old\n- [ ] Dig\n- [ ] Rake\n");
+    todo.write("TODO.md", "- [ ] Dig\n");
+    assert_says(&todo.command("import"), "No longer in the file, and still open here: #3.");
+    assert_says(&todo.command("export"), "No longer in the file, and not put back: #1, #3.");
+    assert_eq!(todo.read("TODO.md"), "- [ ] Dig\n");
+}
+
+#[test]
+fn a_namesake_under_a_new_label_is_not_the_one_that_gets_ticked() {
+    let mut todo = imported("**Front**\n- [ ] Add tests\n- [ ] Ship\n");
+    todo.command("done 1");
+    todo.write("TODO.md", "**Back**\n- [ ] Add tests\n\n**Front**\n- [ ] Add tests\n- [ ] Ship\n");
+    todo.command("import");
+    todo.command("export");
+    assert_eq!(todo.read("TODO.md"), "**Back**\n- [ ] Add tests\n\n**Front**\n- [x] Add tests\n- [ ] Ship\n");
 }

@@ -68,8 +68,8 @@ fn checklists_as_people_write_them() {
         ),
         ("---\ntags:\n  - no\n---\n- a\n\n```\n- [ ] no\n```\n\n---\n- b\n\n---\n", "a, b"),
         (
-            "\u{feff}## A\r\n- [x] a\r\n  wrapped\r\n- [ ]\r\n- [ ] b\r- [x]c",
-            "A/a wrapped completed, A/b, A/c completed",
+            "\u{feff}## A\r\n- [x] a\r\n  see a.rs\r\n- [ ]\r\n- [ ] b\r- [x]c",
+            "A/a completed, A/b, A/c completed",
         ),
         (
             "- [ ] **Fix** `a*b` in Vec<T> &amp; __init__.py, src/*.rs, lib/*.rs",
@@ -207,4 +207,31 @@ fn a_check_in_a_file_is_kept_only_if_the_person_agrees() {
     assert_eq!(checks(&todo), none);
     todo.command("import --checks TODO.md");
     assert_eq!(checks(&todo), both);
+}
+
+#[test]
+fn renumbered_items_stay_their_tasks() {
+    let mut todo = imported("- [ ] 1. Dig\n- [ ] 2. Plant\n- [ ] T003 Water\n");
+    todo.write("TODO.md", "- [ ] 1. Dig\n- [ ] 2. Rake\n- [x] 3. Plant\n- [ ] T004 Water\n");
+    todo.command("import");
+    assert_eq!(todo.outline(), "1. Dig, 2. Rake, 3. Plant completed, T004 Water");
+    assert_eq!(&*todo.task(2).subject, "3. Plant");
+}
+
+#[test]
+fn only_a_long_line_was_wrapped_and_other_ticks_count() {
+    let long = "Dig the long bed by the north wall to the depth of";
+    assert_eq!(imported(&format!("- [ ] {long}\n  two spades")).outline(), format!("{long} two spades"));
+    assert_eq!(
+        imported("- ✔️ a\n- b - ✅ DONE\n- c ✅ icon").outline(),
+        "a completed, b completed, c ✅ icon"
+    );
+}
+
+#[test]
+fn a_legend_under_a_label_and_a_square_are_named() {
+    let mut todo = Todo::after(&[]);
+    todo.write("TODO.md", "Legend:\n- [ ] todo\n- [x] done\n\n- [ ] Dig\n- ⬜ Rake\n");
+    assert_says(&todo.command("import"), "lines 2, 3, 6");
+    assert_eq!(todo.outline(), "Dig");
 }

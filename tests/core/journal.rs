@@ -63,7 +63,9 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
         ),
         (2, "\"Rake\"", "7", Flaw::Damaged, "Dig completed, Plant, Water, (untitled) in_progress"),
         (0, "\"id\":2", "\"id\":null", Flaw::Damaged, "Dig completed, Water, Rake in_progress"),
-        (0, "\"v\":2", "\"v\":null", Flaw::Damaged, "Rake in_progress"),
+        (0, "\"v\":2", "\"v\":null", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
+        (0, "era", "zra", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
+        (1, "era", "zra", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
     ] {
         let mut entries = saved.clone();
         entries[entry] = entries[entry].replacen(from, to, 1);

@@ -41,12 +41,14 @@ Done: #1 "Wash pots""#;
 }
 
 #[test]
-fn a_brief_that_must_cut_keeps_what_tells_tasks_apart() {
+fn a_brief_that_must_cut_leaves_tasks_out_and_garbles_none() {
     let tasks =
         Vec::from_iter((1..=45).map(|n| format!("Migrate the billing service handler for endpoint {n}")));
     let mut todo = Todo::after(&[&json!({ "tasks": tasks }).to_string()]);
     todo.compact();
-    assert_says(&todo.request().unwrap(), "point 45\"");
+    let brief = todo.request().unwrap();
+    assert!(!brief.contains('…'), "{brief}");
+    assert_says(&brief, "more open; todo view lists them.");
 }
 
 #[test]
@@ -179,7 +181,7 @@ fn the_person_is_told_when_the_model_brings_back_what_they_withdrew() {
         todo.command(line);
         todo.request();
         todo.ok(call);
-        assert_says(&todo.told().unwrap(), "The model brought back what you cancelled or deleted");
+        assert_says(&todo.told().unwrap(), "The model brought back what you had taken out");
     }
 }
 

@@ -52,7 +52,7 @@ fn a_place_that_cannot_be_meant_is_refused() {
         (r#"{"action":"add","phase":"Prep","tasks":["x"],"before":4}"#, "bad_place", "\"Prep\""),
         (r#"{"subject":"x","after":4,"before":1}"#, "bad_place", "not both"),
         (r#"{"id":3,"before":1}"#, "deleted", "final"),
-        (r#"{"id":1,"phase":"Plant","status":"done"}"#, "ambiguous", r#"{"id":1,"phase":"Plant"}"#),
+        (r#"{"id":1,"phase":"Plant","status":"done"}"#, "ambiguous", r#""update","id":1,"phase":"Plant"}"#),
         (r#"{"action":"update","id":2,"phase":"Plant"}"#, "two_phases", "This works"),
     ] {
         let mut todo = Todo::after(&[GARDEN, r#"{"action":"delete","id":3}"#, r#"{"start":[1,2]}"#]);

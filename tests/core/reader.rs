@@ -226,3 +226,20 @@ fn a_refusal_speaks_of_the_plan_as_it_is() {
         assert!(!text.contains("#1") && !text.contains("#2"), "{text}");
     }
 }
+
+#[test]
+fn what_only_resembles_a_list_is_refused_and_never_becomes_one_task() {
+    for text in ["Plan:\n- [ ] Dig\n- [ ] Plant", "1. Dig 2. Plant", "[ ] Dig [ ] Plant", r#"["Dig","Plant""#]
+    {
+        for call in [json!({ "tasks": text }), json!({ "tasks": [text] }), json!({ "subject": text })] {
+            Todo::after(&[]).refused(&call.to_string());
+        }
+    }
+    assert_says(&Todo::after(&[]).refused(r#"{"tasks":"[Dig, Plant]"}"#).text, "a JSON list");
+    assert_eq!(Todo::after(&[r#"{"tasks":"2024. A review"}"#]).outline(), "2024. A review");
+}
+
+#[test]
+fn phases_may_be_an_object_from_names_to_tasks() {
+    assert_eq!(Todo::after(&[r#"{"phases":{"A":["x"],"B":["y"]}}"#]).outline(), "A/x, B/y");
+}

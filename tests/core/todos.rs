@@ -56,3 +56,36 @@ fn finished_items_that_are_sent_again_are_not_made_again() {
     assert_says(&todo.ok(&list("done")), "No change");
     assert_eq!(todo.ok(&list("doing")), "Started #4 Rake");
 }
+
+#[test]
+fn the_offer_for_part_of_a_list_drops_nothing() {
+    let mut todo = Todo::after(&[FLAT]);
+    let refused = todo.refused(r#"{"action":"add","todos":["Rake"]}"#);
+    todo.ok(refused.offer().unwrap());
+    assert_eq!(todo.outline(), "Dig, Plant, Water, Rake");
+}
+
+#[test]
+fn new_work_makes_a_new_list_even_if_it_or_the_last_list_came_finished() {
+    let mut todo = Todo::after(&[]);
+    assert_says(&todo.ok(r#"{"todos":["[x] Dig","- [x] Test"]}"#), "All 2 tasks done.");
+    todo.ok(r#"{"todos":["[x] Sand","[/] Test"]}"#);
+    assert_eq!(todo.outline(), "Dig completed, Test completed, Sand completed, Test in_progress");
+    assert_eq!(todo.plan().progress().total(), 2);
+
+    let set = r#"{"action":"set","phase":"Build","tasks":["Test"],"done":[1]}"#;
+    assert_eq!(Todo::after(&[set, r#"{"todos":["Fix","Test"]}"#]).plan().progress().total(), 2);
+}
+
+#[test]
+fn a_list_may_count_from_0_but_not_use_a_label_twice() {
+    let todo =
+        Todo::after(&[r#"{"todos":[{"id":0,"content":"Dig"},{"id":1,"content":"Sow","blockedBy":[0]}]}"#]);
+    assert_eq!(Vec::from_iter(todo.task(2).blocked_by.iter().map(|id| id.get())), [1]);
+    let todo =
+        Todo::after(&[r#"{"todos":[{"id":0,"content":"Dig","blockedBy":[0]},{"id":0,"content":"Sow"}]}"#]);
+    assert!(todo.task(1).blocked_by.is_empty() && todo.task(2).label.is_empty());
+    let twice =
+        r#"{"todos":[{"id":1,"content":"Dig"},{"id":1,"content":"Rake"},{"content":"Sow","blockedBy":[1]}]}"#;
+    assert_says(&Todo::after(&[]).refused(twice).text, "could be");
+}

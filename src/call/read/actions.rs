@@ -1,12 +1,13 @@
 //! Which fields each action takes, and what it makes of them.
 
 use super::Result;
+use super::edit::{DEPENDENCY_KEYS, NAME, Target, Targets, take_fields, take_note, take_place};
 use super::object::Object;
-use super::parts::{DEPENDENCY_KEYS, NAME, Target, Targets, take_fields, take_note, take_place};
 use super::raw::{Raw, Shape};
 use super::spelling::{Key, Verb, bare};
+use super::tasks::{Phases, settle_zero_label};
 use super::value::Subject;
-use crate::call::{Action, Call, Edit, Fault, Fields, Malformed, NewPhase};
+use crate::call::{Action, Call, Edit, Fault, Fields, Malformed, NewPhase, Todo};
 use crate::plan::{Status, TaskId};
 use crate::text::Line;
 
@@ -153,8 +154,10 @@ fn delete(object: &mut Object) -> Result<Option<Call>> {
 }
 
 fn todos(object: &mut Object) -> Result<Call> {
+    let mut items: Vec<Todo> = object.take(Key::Todos)?;
+    settle_zero_label(&mut items);
     Ok(Call {
-        todos: Some(object.take(Key::Todos)?),
+        todos: Some(items),
         merge: object.take(Key::Merge)?,
         working_on: object.take(Key::WorkingOn)?,
         ..Call::of(Action::Update)
@@ -208,7 +211,7 @@ fn add(action: Action, object: &mut Object) -> Result<Option<Call>> {
 
 /// `phases`, and a bare list of tasks with its `phase`.
 fn take_phases(object: &mut Object) -> Result<Vec<NewPhase>> {
-    let mut phases: Vec<NewPhase> = object.take(Key::Phases)?;
+    let Phases(mut phases) = object.take(Key::Phases)?;
     if let Some(tasks) = object.optional(&[Key::Tasks])? {
         phases.push(NewPhase::with_tasks(object.take(Key::Phase)?, tasks));
     }

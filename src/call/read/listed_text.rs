@@ -11,16 +11,46 @@ pub fn line_count(text: &str) -> usize {
 
 /// The list as JSON, if every line has a bullet, a number or a box.
 pub fn as_json(text: &str) -> Option<String> {
+    if line_count(text) == 1 && starts_with_other_number(text.trim()) {
+        return None;
+    }
     // One more than the limit is enough to have the list refused.
     let items: Vec<Value> = lines(text).take(MAX_TASKS + 1).map(item).collect::<Option<_>>()?;
     if items.is_empty() { None } else { Some(Value::from(items).to_string()) }
+}
+
+/// Whether it looks like a list, although perhaps like none that can be read.
+pub fn resembles_list(text: &str) -> bool {
+    let text = text.trim();
+    let has_marked_lines = lines(text).filter_map(item).nth(1).is_some();
+    let runs_on = item(text).is_some()
+        && [" 2. ", " 2) ", " [ ] ", " [x] "].iter().any(|mark| text[text_start(text)..].contains(mark));
+    let is_cut_json = text.starts_with("[\"") && !text.contains(']') && text.contains("\",");
+    has_marked_lines || runs_on || is_cut_json
+}
+
+/// `[Dig, Plant]`.
+pub fn is_unquoted_list(text: &str) -> bool {
+    let inside = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    inside.is_some_and(|inside| inside.contains(',') && !inside.contains(']'))
+}
+
+/// Where the text starts, past a bullet and a box.
+fn text_start(text: &str) -> usize {
+    let rest = after_bullet(text).unwrap_or(text).trim_start();
+    text.len() - rest.len() + read_checkbox(rest).map_or(0, |checkbox| checkbox.end)
+}
+
+/// A list starts at 1, so `2024. A review` is a subject.
+fn starts_with_other_number(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_ascii_digit()) && !line.starts_with("1.") && !line.starts_with("1)")
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }
 
-fn item(line: &str) -> Option<Value> {
+pub fn item(line: &str) -> Option<Value> {
     let after_bullet =
         after_bullet(line).filter(|rest| rest.starts_with([' ', '\t', '['])).map(str::trim_start);
     let text = after_bullet.unwrap_or(line);

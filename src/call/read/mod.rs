@@ -4,11 +4,12 @@
 
 mod actions;
 mod budget;
+mod edit;
 mod listed_text;
 mod object;
-mod parts;
 mod raw;
 mod spelling;
+mod tasks;
 mod value;
 
 use super::{Action, Call, Malformed};

@@ -78,7 +78,7 @@ impl Read for Subject {
 
 fn is_list_in_text(raw: Raw) -> bool {
     let Some(text) = raw.as_text() else { return false };
-    raw.holds_json_list() || (listed_text::line_count(&text) > 1 && listed_text::as_json(&text).is_some())
+    raw.holds_json_list() || listed_text::resembles_list(&text)
 }
 
 impl Read for Status {
@@ -166,12 +166,19 @@ fn read_items<T: Read>(raw: Raw, budget: &Budget, items: &mut Vec<T>) -> Result<
                     }
                 }
             }
-            Shape::String(text) => match listed_text::as_json(&text) {
-                Some(json) => raw.replaced(&json, |list| read_items(list, budget, items))?,
-                // Plain lines could be one task or many.
-                None if listed_text::line_count(&text) > 1 => return Err(raw.expected("a JSON list")),
-                None => items.extend(T::read(raw, budget)?),
-            },
+            Shape::String(text) => {
+                let is_one_line = listed_text::line_count(&text) <= 1;
+                let is_run_together = is_one_line
+                    && (listed_text::resembles_list(&text) || listed_text::is_unquoted_list(&text));
+                match listed_text::as_json(&text) {
+                    Some(json) if !is_run_together => {
+                        raw.replaced(&json, |list| read_items(list, budget, items))?
+                    }
+                    None if is_one_line && !is_run_together => items.extend(T::read(raw, budget)?),
+                    // It could be one task or many.
+                    _ => return Err(raw.expected("a JSON list")),
+                }
+            }
             _ => items.extend(T::read(raw, budget)?),
         }
         Ok(())

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::checks::{CHECK_TIMEOUT_SECONDS, Checking};
 use crate::call::{self, Call};
 use crate::journal::{Card, PLAN_ENTRY};
-use crate::json::stringify;
+use crate::json::{JsonView, stringify};
 use crate::plan::Author;
 use crate::refusal::{Code, Refusal};
 use crate::reply::{Mirror, Outcome, ResultData};
@@ -15,6 +15,8 @@ use crate::text::Text;
 
 /// A call that Pi blocks is never executed, so what was prepared for it must not pile up.
 const MAX_PREPARED: usize = 32;
+/// Pi's tool for scripts that the model writes.
+const CODEMODE: &str = "codemode";
 
 /// Where a call comes from.
 #[derive(Clone, Copy)]
@@ -136,6 +138,10 @@ impl Session {
         }
         let delta = proposal.commit(|data| host.append(PLAN_ENTRY, data))?;
         self.follow(&delta);
+        let is_nested = matches!(checking.caller, Caller::Tool { is_nested: true, .. });
+        if is_nested && !delta.is_empty() && !tools_in_batch(host).iter().any(|name| name == CODEMODE) {
+            self.model.unseen.follow_other_tool(self.ledger.plan(), &delta);
+        }
         self.person.follow_others(&delta);
         self.report_to_person(&delta, host);
         Ok(Some(Outcome::Changed(delta)))
@@ -179,4 +185,13 @@ impl Caller {
             Self::Extension => Author::Extension,
         }
     }
+}
+
+/// The names of the tools that the model's latest answer calls.
+pub(super) fn tools_in_batch(host: &impl Host) -> Vec<String> {
+    let mut messages = host.branch().filter_map(|entry| entry.get("message"));
+    let answer = messages.find(|message| message.text("role") == "assistant");
+    let parts =
+        answer.and_then(|answer| answer.get("content")).map(|content| content.items()).unwrap_or_default();
+    parts.iter().filter(|part| part.text("type") == "toolCall").map(|part| part.text("name")).collect()
 }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::calls::{Caller, Step};
+use super::calls::{Caller, Step, tools_in_batch};
 use crate::call::Call;
 use crate::journal::{CHECK_ENTRY, CheckRun, TOOL_NAME};
-use crate::json::{JsonView, stringify};
+use crate::json::stringify;
 use crate::plan::{Draft, Mention, TaskId};
 use crate::refusal::Refusal;
 use crate::session::run::Ending;
@@ -78,17 +78,7 @@ impl Session {
 
     /// Pi makes a batch serial only if it has a call of this tool, registered as serial before the model answered.
     fn would_race(&self, caller: Caller, host: &impl Host) -> bool {
-        let mut messages = host.branch().filter_map(|entry| entry.get("message"));
-        let answer = messages.find(|message| message.text("role") == "assistant");
-        let parts = answer
-            .and_then(|answer| answer.get("content"))
-            .map(|content| content.items())
-            .unwrap_or_default();
-        let batch: Vec<String> = parts
-            .iter()
-            .filter(|part| part.text("type") == "toolCall")
-            .map(|part| part.text("name"))
-            .collect();
+        let batch = tools_in_batch(host);
         let is_serial = match caller {
             Caller::Tool { is_nested: false, is_serial } => is_serial,
             _ => self.model.was_serial_at_request && batch.iter().any(|name| name == TOOL_NAME),

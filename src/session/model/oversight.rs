@@ -22,7 +22,7 @@ impl Session {
         let revived = delta.changes.iter().filter(|change| is_revived(change, plan));
         let revived = listing(revived, MAX_NAMED, |change| named(&change.after));
         if !revived.is_empty() {
-            deeds.push(format!("brought back what you cancelled or deleted: {revived}."));
+            deeds.push(format!("brought back what you had taken out: {revived}."));
         }
         deeds.extend(weakened_checks(delta, plan.era(), host));
         for deed in deeds {

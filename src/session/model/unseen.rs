@@ -53,6 +53,13 @@ impl Unseen {
         }
     }
 
+    /// The model called the tool that made this change, but may not know that it was made.
+    pub fn follow_other_tool(&mut self, plan: &Plan, delta: &Delta) {
+        self.untold.record(plan, delta);
+        self.untold.authors.remove(&Author::Model);
+        self.untold.authors.insert(Author::Extension);
+    }
+
     /// Takes up the edits that were made on the way from `known` to `plan` and not told before Pi last quit.
     pub fn recall(&mut self, known: &Plan, plan: &Plan, authors: BTreeSet<Author>) {
         let mut edits = Edits { authors, known_era: Some(known.era()), ..Edits::default() };

@@ -141,12 +141,23 @@ pub(super) fn waiting_fields(reason: &str) -> Result<Fields, Failure> {
     Ok(Fields { note, ..Fields::status(Status::Waiting) })
 }
 
-/// Backticks around the whole command are Markdown's. The shell would run what it prints.
+/// Backticks or quotes around a whole command are not meant for the shell, unless they hold a program's path.
+fn unquoted(command: &str) -> &str {
+    for quote in ['`', '"', '\''] {
+        let Some(inside) = command.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)) else {
+            continue;
+        };
+        let is_path = quote != '`' && split_word(inside).0.contains(['/', '\\']);
+        if !inside.contains(quote) && !is_path {
+            return inside;
+        }
+    }
+    command
+}
+
 pub(super) fn check_fields(command: &str) -> Result<Fields, Failure> {
-    let inside = command.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
-    let command = inside.filter(|inside| !inside.contains('`')).unwrap_or(command);
-    let check =
-        bounded_text(command, MAX_TEXT_CHARS).map_err(|limit| Failure(format!("The command {limit}.")))?;
+    let check = bounded_text(unquoted(command), MAX_TEXT_CHARS)
+        .map_err(|limit| Failure(format!("The command {limit}.")))?;
     Ok(Fields { check, ..Fields::default() })
 }
 

@@ -76,7 +76,7 @@ pub(super) fn describe(plan: &Plan, delta: &Delta) -> String {
     }
     let mut parts = Vec::new();
     if delta.headings_before.is_some() {
-        parts.push("Renamed or reordered phases".to_owned());
+        parts.push("Changed the phases".to_owned());
     }
     let added = listing(delta.added(), MAX_NAMED, named);
     if !added.is_empty() {

@@ -38,6 +38,9 @@ impl Session {
                 return Err(Failure(format!("{name} is not a regular file.")));
             }
             Ok(metadata) if metadata.len() > 0 => {}
+            Err(_) if file.path.parent().is_some_and(|folder| !folder.exists()) => {
+                return Err(Failure(format!("Cannot write {name}: its folder does not exist.")));
+            }
             Err(error) if error.kind() != ErrorKind::NotFound => {
                 return Err(Failure(format!("Cannot write {name}: {error}.")));
             }
@@ -162,6 +165,8 @@ fn differences(update: &Update) -> String {
                 format!(" Marked {} in the file, and left so: {ids}.", status.words())
             }
             Difference::DeletedHere => format!(" Deleted here, and left in the file: {ids}."),
+            Difference::LeftFile => format!(" No longer in the file, and not put back: {ids}."),
+            Difference::OfOtherFile => format!(" Not added, since they belong to another file: {ids}."),
             Difference::Renamed => format!(" Worded differently in the file, and left so: {ids}."),
         };
     }

@@ -8,12 +8,13 @@ use super::verbs::split_word;
 use super::{Answer, Failure};
 use crate::checklist::{self, Dialect, ImportReport, Imported, NewCheck, Problem};
 use crate::files::{read_text, real_path, relative_name, typed_path};
-use crate::plan::{Change, Delta, Status};
+use crate::plan::{Change, Delta, Status, TaskId};
 use crate::session::{Host, Session};
 use crate::text::{Line, Text, clip, count, listing};
 
 const DEFAULT_FILE: &str = "TODO.md";
 const CHECKS_FLAG: &str = "--checks";
+const MAX_TASKS_NAMED: usize = 10;
 const MAX_LINES_NAMED: usize = 200;
 
 /// A task file that the person has named.
@@ -95,6 +96,9 @@ impl Session {
         };
 
         let mut text = counts(&imported.file, &delta, &report);
+        if !report.left_file.is_empty() {
+            text += &format!(" No longer in the file, and still open here: {}.", ids(&report.left_file));
+        }
         text += &unread_remark(&imported.checklist.unread_lines);
         match (shown.len(), agreed) {
             (0, _) => {}
@@ -110,15 +114,15 @@ impl Session {
 }
 
 fn counts(file: &Line, delta: &Delta, report: &ImportReport) -> String {
-    let passed_over = match report.passed_over {
+    let passed_over = match report.passed_over.len() {
         0 => None,
-        items => Some(format!("{items} passed over, as finished, reopened or deleted here")),
+        items => Some(format!(
+            "{items} passed over, as finished, reopened or deleted here ({})",
+            ids(&report.passed_over)
+        )),
     };
     if !delta.is_visible() {
-        return format!(
-            "No change: {}.",
-            passed_over.unwrap_or(format!("the plan has all that {file} says"))
-        );
+        return format!("No change: {}.", passed_over.unwrap_or(format!("{file} has no new task or mark")));
     }
     let (added, changed): (Vec<&Change>, Vec<&Change>) =
         delta.changes.iter().filter(|change| change.is_visible()).partition(|change| change.is_new());
@@ -130,6 +134,10 @@ fn counts(file: &Line, delta: &Delta, report: &ImportReport) -> String {
     }
     parts.extend(passed_over);
     format!("Imported {file}: {}.", if parts.is_empty() { "only phases".into() } else { parts.join("; ") })
+}
+
+fn ids(tasks: &[TaskId]) -> String {
+    listing(tasks, MAX_TASKS_NAMED, TaskId::to_string)
 }
 
 fn by_status(changes: &[&Change]) -> String {

@@ -1,4 +1,4 @@
-//! How the parts of a call are read: the tasks that it points to, their fields, new tasks, phases and edits.
+//! How an edit is read: the tasks that it points to, and their fields.
 
 use super::Result;
 use super::budget::Budget;
@@ -6,7 +6,7 @@ use super::object::Object;
 use super::raw::Raw;
 use super::spelling::Key;
 use super::value::{Note, Read, Subject, whole_number};
-use crate::call::{Edit, Fault, Fields, Links, Malformed, NewPhase, Todo};
+use crate::call::{Edit, Fault, Fields, Links};
 use crate::json::stringify;
 use crate::limits::MAX_TASKS;
 use crate::plan::{Status, TaskId};
@@ -210,110 +210,6 @@ impl Read for Edit {
             let target = Target::take_one(object, names)?.ok_or(Fault::Lacks("an id or a task"))?;
             let Subject(subject) = object.take(Key::Subject)?;
             Ok(Self { subject, ..target.edit(take_fields(object)?) })
-        })
-    }
-}
-
-/// A task to be made: its subject, and the id that the caller expects and its other fields if it has any.
-#[derive(PartialEq)]
-pub struct NewTask {
-    subject: Line,
-    details: Option<Box<Edit>>,
-}
-
-impl Read for NewTask {
-    fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
-        budget.spend_on_task()?;
-        if !is_task_object(raw, budget) {
-            return Ok(Subject::read(raw, budget)?.map(|Subject(subject)| Self { subject, details: None }));
-        }
-        Object::read_whole(raw, budget, |object| {
-            let subject = take_subject(object)?.ok_or(Fault::Lacks("a subject"))?;
-            let details = take_details(object)?;
-            Ok(Self {
-                subject,
-                details: if details == Edit::default() { None } else { Some(details.into()) },
-            })
-        })
-    }
-}
-
-/// A string is a subject, unless it holds an object that has one.
-fn is_task_object(raw: Raw, budget: &Budget) -> bool {
-    let mut has_subject = |inner: Raw| Ok(inner.is_object() && Object::open(inner, budget)?.has(NAME));
-    raw.is_object() || raw.decoded(&mut has_subject).unwrap_or(false)
-}
-
-/// Some tools call a task's only text its description.
-fn take_subject(object: &mut Object) -> Result<Option<Line>> {
-    let keys = if object.has(NAME) { NAME } else { &[Key::Description] };
-    Ok(object.optional(keys)?.map(|Subject(subject)| subject))
-}
-
-fn take_details(object: &mut Object) -> Result<Edit> {
-    Ok(Edit { id: object.optional(&[Key::Id])?, fields: take_fields(object)?, ..Edit::default() })
-}
-
-/// An item of a phase's `details`. An empty one still stands for its task.
-#[derive(PartialEq)]
-struct Details(Edit);
-
-impl Read for Details {
-    fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
-        Ok(Some(Self(Object::read_whole(raw, budget, take_details)?.unwrap_or_default())))
-    }
-}
-
-impl NewPhase {
-    pub(super) fn with_tasks(name: Line, new_tasks: Vec<NewTask>) -> Self {
-        let has_details = new_tasks.iter().any(|task| task.details.is_some());
-        let mut phase = Self { name, ..Self::default() };
-        for NewTask { subject, details } in new_tasks {
-            phase.tasks.push(subject);
-            if has_details {
-                phase.details.push(*details.unwrap_or_default());
-            }
-        }
-        phase
-    }
-}
-
-impl Read for NewPhase {
-    fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
-        Object::read_whole(raw, budget, |object| {
-            let name = object.optional(&[Key::Subject, Key::Phase])?.unwrap_or_default();
-            let tasks = object.optional(&[Key::Tasks, Key::Todos, Key::List])?.unwrap_or_default();
-            let mut phase = Self::with_tasks(name, tasks);
-            if phase.details.is_empty() && object.has(&[Key::Details]) {
-                let details: Vec<Details> = object.take(Key::Details)?;
-                if details.len() != phase.tasks.len() {
-                    return Err(Malformed::from(Fault::Lacks("one item for each task")).within("details"));
-                }
-                phase.details = details.into_iter().map(|Details(edit)| edit).collect();
-            }
-            Ok(phase)
-        })
-    }
-}
-
-impl Read for Todo {
-    fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
-        budget.spend_on_task()?;
-        if !is_task_object(raw, budget) {
-            return Ok(
-                Subject::read(raw, budget)?.map(|Subject(content)| Self { content, ..Self::default() })
-            );
-        }
-        Object::read_whole(raw, budget, |object| {
-            object.ignore(&[Key::Priority]);
-            let label: Line = object.take(Key::Id)?;
-            // A number is spelled one way, so that `"#1"` and `1` are the same label.
-            let id = whole_number(&label).map_or(label, |number| Line::new(&number.to_string()));
-            let content = take_subject(object)?.unwrap_or_default();
-            if id.is_empty() && content.is_empty() {
-                return Err(Fault::Lacks("content").into());
-            }
-            Ok(Self { id, content, fields: take_fields(object)? })
         })
     }
 }
