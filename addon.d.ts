@@ -1,13 +1,13 @@
 // Generated from the Rust source by `npm run types`. Do not edit.
-import type { Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Invocation, MemoPlacement, News, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RunMessage, Settings, StepData, Stop, Surroundings } from "./types.js";
+import type { Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Effects, HostInfo, Invocation, MemoPlacement, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RunMessage, Settings, StepData, Stop } from "./types.js";
 
 /** A `T` as one JSON string. */
 export type Json<T> = string & { readonly holds: T };
 type Parsed<T> = Json<T>;
 
-export interface WithNews<T> {
+export interface WithEffects<T> {
   value: T;
-  news?: News;
+  effects?: Effects;
 }
 
 export interface WidgetOptions {
@@ -57,34 +57,34 @@ export interface ToolRow {
 
 export class SessionHandle {
   constructor()
-  /** Reads the settings files. Their warnings come with the next news. */
+  /** Reads the settings files. Their warnings come with the next effects. */
   configure(global: string, project?: string | undefined | null): Json<Settings>
   /** Takes up the plan of the active branch. */
-  open(surroundings: Parsed<Surroundings>, host: PiHost): Json<WithNews<undefined>>
-  pointToPrevious(sessionFile: string): Json<WithNews<undefined>>
-  close(): Json<WithNews<undefined>>
+  open(hostInfo: Parsed<HostInfo>, host: PiHost): Json<WithEffects<undefined>>
+  pointToPrevious(sessionFile: string): Json<WithEffects<undefined>>
+  close(): Json<WithEffects<undefined>>
   /** Reads a call's raw arguments. */
   prepare(args: string): Json<CallAsRead> | Refused
   /** Runs a call of the tool. */
-  call(call: string, isNested: boolean, isSerial: boolean, host: PiHost): Json<WithNews<StepData>>
+  call(call: string, isNested: boolean, isSerial: boolean, host: PiHost): Json<WithEffects<StepData>>
   /** Runs the call of a `todo:request`. */
-  request(call: string, host: PiHost): Json<WithNews<StepData>>
-  checkFinished(ticket: number, outcome: Parsed<CheckOutcome>, host: PiHost): Json<WithNews<StepData>>
+  request(call: string, host: PiHost): Json<WithEffects<StepData>>
+  checkFinished(ticket: number, outcome: Parsed<CheckOutcome>, host: PiHost): Json<WithEffects<StepData>>
   /** The memos that belong among the messages of a request. */
-  beginRequest(messages: unknown, isToolActive: boolean, host: PiHost): Json<WithNews<Array<MemoPlacement>>>
+  beginRequest(messages: unknown, isToolActive: boolean, host: PiHost): Json<WithEffects<Array<MemoPlacement>>>
   memoForSummary(): string | null
-  messageSent(source: string): Json<WithNews<undefined>>
-  promptStarted(): Json<WithNews<undefined>>
-  agentStarted(): Json<WithNews<undefined>>
+  messageSent(source: string): Json<WithEffects<undefined>>
+  promptStarted(): Json<WithEffects<undefined>>
+  agentStarted(): Json<WithEffects<undefined>>
   /** Returns the message that sends the agent on, if a run is on and goes on. */
-  agentStopping(stop: Parsed<Stop>): Json<WithNews<RunMessage | undefined | null>>
-  agentSettled(): Json<WithNews<undefined>>
-  command(line: string, isToolActive: boolean, host: PiHost): Json<WithNews<Answer>>
+  agentStopping(stop: Parsed<Stop>): Json<WithEffects<RunMessage | undefined | null>>
+  agentSettled(): Json<WithEffects<undefined>>
+  command(line: string, isToolActive: boolean, host: PiHost): Json<WithEffects<Answer>>
   /** Takes the reply to a dialog: its text, anything for a yes, or nothing for a no. */
-  answer(ticket: number, reply: string | undefined | null, host: PiHost): Json<WithNews<Answer>>
+  answer(ticket: number, reply: string | undefined | null, host: PiHost): Json<WithEffects<Answer>>
   complete(typed: string): Json<Array<Completion>>
-  panelInput(input: Parsed<PanelInput>, host: PiHost): Json<WithNews<PanelAction>>
-  toggleFold(): Json<WithNews<undefined>>
+  panelInput(input: Parsed<PanelInput>, host: PiHost): Json<WithEffects<PanelAction>>
+  toggleFold(): Json<WithEffects<undefined>>
   restyle(palette: Parsed<Palette>): void
   /** It is drawn after every change, so it takes plain numbers, which cross faster than an `Area`. */
   widget(width: number, height: number, margin: number, expanded: boolean): string

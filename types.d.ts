@@ -483,7 +483,7 @@ export interface ResultTask {
   phase: string | null;
   blocks?: number[];
 }
-export interface News {
+export interface Effects {
   /**
    * Present when the plan has changed.
    */
@@ -624,7 +624,7 @@ export interface Printed {
 /**
  * Where a session is, and how Pi was started.
  */
-export interface Surroundings {
+export interface HostInfo {
   mode: Mode;
   cwd: string;
   agentDir: string;

@@ -49,7 +49,9 @@ export async function start({ extensions, runtime }, session = newSession()) {
     getToolsExpanded: () => false,
     setWidget: (_key, factory) => (host.widget = factory?.(tui, theme)),
     notify: (text) => (host.notice = text),
-    select: async (_title, options) => void (host.options = options),
+    select: async (_title, options) => {
+      host.options = options;
+    },
     editor: async (_title, text) => `${text}- [ ] One more\n`,
     custom: async (factory) => (host.panel = factory(tui, theme, keybindings, () => {})),
   };

@@ -1,8 +1,8 @@
-// Ties one session in the addon to one session in Pi, and passes the addon's news on.
+// Ties one session in the addon to one session in Pi, and carries out the addon's effects.
 /** @import { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
-/** @import { Json, PiHost, SessionHandle, WithNews } from "../addon.js" */
+/** @import { Json, PiHost, SessionHandle, WithEffects } from "../addon.js" */
 /** @import { ChangedEvent, RequestEvent, TodoError } from "../index.js" */
-/** @import { News, Notice, Surroundings } from "../types.js" */
+/** @import { Effects, Notice, HostInfo } from "../types.js" */
 const { decode, encode, encodeCall } = require("../convert.js");
 
 class Link {
@@ -56,15 +56,15 @@ class Link {
     this.#context = { sessionManager, ui, hasUI };
     this.#sessionId = sessionManager.getSessionId();
     const sessionDir = sessionManager.getSessionDir();
-    /** @type {Surroundings} */
-    const surroundings = {
+    /** @type {HostInfo} */
+    const hostInfo = {
       mode,
       cwd,
       agentDir: this.#agentDir,
       sessionDir,
       sessionFile: sessionManager.getSessionFile(),
     };
-    this.take(this.session.open(encode(surroundings), this.host));
+    this.take(this.session.open(encode(hostInfo), this.host));
     for (const event of this.#earlyRequests.splice(0)) this.answer(event);
   }
 
@@ -77,14 +77,14 @@ class Link {
   }
 
   /**
-   * The value of one of the addon's results. The news that came with it is passed on.
+   * The value of one of the addon's results. The effects that came with it are carried out.
    * @template T
-   * @param {Json<WithNews<T>>} result
+   * @param {Json<WithEffects<T>>} result
    * @returns {T}
    */
   take(result) {
-    const { value, news } = decode(result);
-    if (news) this.#publish(news);
+    const { value, effects } = decode(result);
+    if (effects) this.#publish(effects);
     return value;
   }
 
@@ -124,7 +124,7 @@ class Link {
     }
   }
 
-  /** @param {News} news */
+  /** @param {Effects} effects */
   #publish({ progress, notices, serial, redraw, redrawTranscript = false, failed }) {
     if (failed) process.exitCode = 1;
     if (serial !== undefined) attempt(() => this.onSerial(serial));

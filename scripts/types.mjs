@@ -77,16 +77,16 @@ function signatures() {
 /** @param {string[]} typeNames */
 function addonTypes(typeNames) {
   const body = signatures();
-  const used = ["News", ...typeNames.filter((name) => name !== "News" && new RegExp(`\\b${name}\\b`).test(body))];
+  const used = ["Effects", ...typeNames.filter((name) => name !== "Effects" && new RegExp(`\\b${name}\\b`).test(body))];
   return `${BANNER}import type { ${used.sort().join(", ")} } from "./types.js";
 
 /** A \`T\` as one JSON string. */
 export type Json<T> = string & { readonly holds: T };
 type Parsed<T> = Json<T>;
 
-export interface WithNews<T> {
+export interface WithEffects<T> {
   value: T;
-  news?: News;
+  effects?: Effects;
 }
 
 ${body}`;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::find::{likely_tasks, task_by_id, task_by_name};
 use crate::call::{Fields, Links};
 use crate::plan::{Draft, IdSet, Place, TaskId};
-use crate::refusal::{PlaceProblem, Refusal};
+use crate::refusal::{PlaceError, Refusal};
 use crate::text::Line;
 
 /// What the ids and names in a call mean.
@@ -106,13 +106,13 @@ pub(super) fn place(
     let Some(anchor) = links.before.or(links.after) else { return Ok(None) };
     let refuse = |problem| Err(Refusal::BadPlace { anchor: draft.mention(&draft[anchor]), problem });
     if Some(anchor) == task {
-        return refuse(PlaceProblem::Itself);
+        return refuse(PlaceError::Itself);
     }
     if !draft[anchor].is_live() {
-        return refuse(PlaceProblem::Deleted);
+        return refuse(PlaceError::Deleted);
     }
     if !phase.is_empty() && draft.phase_named(phase) != Some(draft[anchor].phase) {
-        return refuse(PlaceProblem::NotIn(phase.clone()));
+        return refuse(PlaceError::NotIn(phase.clone()));
     }
     if links.before.is_none() {
         return Ok(Some(draft.place_after(anchor)));
@@ -121,7 +121,7 @@ pub(super) fn place(
         let neighbour =
             draft.earlier_in_phase(anchor).find(|other| Some(other.id) != task && other.is_live());
         if neighbour.is_none_or(|neighbour| neighbour.id != after) {
-            return refuse(PlaceProblem::TwoPlaces);
+            return refuse(PlaceError::TwoPlaces);
         }
     }
     Ok(Some(draft.place_of(anchor)))

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::matching::match_by_subject;
-use super::{Checklist, Dialect, Item, Problem, Section, read};
+use super::{Checklist, ChecklistError, Dialect, Item, Section, read};
 use crate::change::task_by_id;
 use crate::plan::{Author, Draft, Heading, IdSet, PhaseId, Place, Plan, Status, TaskId, in_order_already};
 use crate::refusal::Refusal;
@@ -23,16 +23,16 @@ pub struct EditedPlan {
 }
 
 impl EditedPlan {
-    pub fn read(shown: &str, edited: &str, plan: &Plan) -> Result<Self, Problem> {
+    pub fn read(shown: &str, edited: &str, plan: &Plan) -> Result<Self, ChecklistError> {
         let (shown, edited) = (read(shown, Dialect::Editor)?, read(edited, Dialect::Editor)?);
         if let Some(line) =
             edited.unread_lines.first().copied().into_iter().chain(edited.first_prose_line).min()
         {
             let reason = "This is no task or heading. Start a task with \"- [ ] \", and indent a description under it.";
-            return Err(Problem::at(line, reason));
+            return Err(ChecklistError::at(line, reason));
         }
         if edited.items.is_empty() && !shown.items.is_empty() {
-            return Err(Problem {
+            return Err(ChecklistError {
                 line: None,
                 reason: "No task is left. /todos clear drops the whole plan.".into(),
             });
@@ -43,13 +43,13 @@ impl EditedPlan {
         let mut seen = BTreeSet::new();
         for (item, id) in edited.items.iter().filter_map(|item| Some((item, item.id?))) {
             if !positions.contains_key(&id) {
-                return Err(Problem::at(
+                return Err(ChecklistError::at(
                     item.line,
                     format!("There was no task {id}. Write a new task without an id."),
                 ));
             }
             if !seen.insert(id) {
-                return Err(Problem::at(
+                return Err(ChecklistError::at(
                     item.line,
                     format!("{id} comes twice. Write a new task without an id."),
                 ));

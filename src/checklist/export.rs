@@ -2,7 +2,7 @@
 
 use super::tag::Tag;
 use super::write::{boxed_title, fenced, whole_plan};
-use super::{Dialect, Problem, read};
+use super::{ChecklistError, Dialect, read};
 use crate::plan::{Plan, Source, Task, TaskId};
 use crate::text::Line;
 
@@ -17,11 +17,14 @@ pub fn checklist_text(plan: &Plan, dialect: Dialect) -> String {
 }
 
 /// The text is read back, so that nothing is written that an import would refuse.
-pub fn export(plan: &Plan, file: &Line, dialect: Dialect) -> Result<Export, Problem> {
+pub fn export(plan: &Plan, file: &Line, dialect: Dialect) -> Result<Export, ChecklistError> {
     let text = checklist_text(plan, dialect);
     let checklist = read(&text, dialect)?;
     if checklist.items.len() != plan.overall().live() {
-        return Err(Problem { line: None, reason: "It would not read back as the same tasks.".into() });
+        return Err(ChecklistError {
+            line: None,
+            reason: "It would not read back as the same tasks.".into(),
+        });
     }
     let sources =
         plan.live_tasks().zip(&checklist.items).map(|(task, item)| (task.id, item.source(file))).collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::matching::{Matches, match_file};
-use super::{Checklist, Item, Problem};
+use super::{Checklist, ChecklistError, Item};
 use crate::plan::{Author, Draft, IdSet, Place, Plan, Source, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::text::{Line, Text};
@@ -34,19 +34,23 @@ pub struct ImportReport {
 }
 
 impl Imported {
-    pub fn new(checklist: Checklist, file: Line) -> Result<Self, Problem> {
+    pub fn new(checklist: Checklist, file: Line) -> Result<Self, ChecklistError> {
         let mut positions: BTreeMap<TaskId, usize> = BTreeMap::new();
         for (at, item) in checklist.items.iter().enumerate() {
             let Some(id) = item.tag.id else { continue };
             if positions.insert(id, at).is_some() {
-                return Err(Problem::at(item.line, format!("An earlier item has the id {} too.", id.get())));
+                return Err(ChecklistError::at(
+                    item.line,
+                    format!("An earlier item has the id {} too.", id.get()),
+                ));
             }
         }
         let mut blockers = Vec::new();
         for item in &checklist.items {
             let unknown =
                 |id: &TaskId| format!("No item has the id {} that this one is blocked by.", id.get());
-            let position = |id| positions.get(id).copied().ok_or_else(|| Problem::at(item.line, unknown(id)));
+            let position =
+                |id| positions.get(id).copied().ok_or_else(|| ChecklistError::at(item.line, unknown(id)));
             blockers.push(item.tag.blocked_by.iter().map(position).collect::<Result<_, _>>()?);
         }
         Ok(Self { checklist, file, blockers })

@@ -118,12 +118,12 @@ impl Item {
 
 /// Why a text cannot be taken.
 #[derive(Debug)]
-pub struct Problem {
+pub struct ChecklistError {
     pub line: Option<usize>,
     pub reason: String,
 }
 
-impl Problem {
+impl ChecklistError {
     fn at(line: usize, reason: impl Into<String>) -> Self {
         Self { line: Some(line), reason: reason.into() }
     }
@@ -131,13 +131,13 @@ impl Problem {
 
 impl Checklist {
     /// A refusal, at the line of the task that it is about. `tasks` has each item's task.
-    pub fn blame(&self, refusal: &Refusal, tasks: &[TaskId]) -> Problem {
+    pub fn blame(&self, refusal: &Refusal, tasks: &[TaskId]) -> ChecklistError {
         let culprits = match refusal {
             Refusal::Rule(violation) => violation.tasks(),
             Refusal::Deleted(task) | Refusal::MetadataTooLarge { task, .. } => vec![task.id],
             _ => Vec::new(),
         };
         let position = culprits.iter().find_map(|culprit| tasks.iter().position(|id| id == culprit));
-        Problem { line: position.map(|at| self.items[at].line), reason: refusal.for_person() }
+        ChecklistError { line: position.map(|at| self.items[at].line), reason: refusal.for_person() }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::blocks::{SourceLine, Zone};
 use super::inline::plain_text;
 use super::tag::Tag;
-use super::{Dialect, Item, Problem, Section};
+use super::{ChecklistError, Dialect, Item, Section};
 use crate::json::digest;
 use crate::limits::{MAX_LINE_CHARS, bounded_line};
 use crate::text::{Line, clip, fold};
@@ -22,15 +22,16 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(lines: &[SourceLine]) -> Result<Self, Problem> {
+    pub fn of(lines: &[SourceLine]) -> Result<Self, ChecklistError> {
         let top = Section { name: Line::default(), level: 0, heading: 0..0, is_declared: false };
         let mut sections = vec![top];
         for (at, line) in lines.iter().enumerate() {
             let Zone::Heading(level) = line.zone else { continue };
             let (markdown, tag) =
-                Tag::split_off(line.text).map_err(|reason| Problem::at(line.number, reason))?;
+                Tag::split_off(line.text).map_err(|reason| ChecklistError::at(line.number, reason))?;
             let name = bounded_line(&plain_text(heading_text(markdown)));
-            let name = name.map_err(|limit| Problem::at(line.number, format!("The heading {limit}.")))?;
+            let name =
+                name.map_err(|limit| ChecklistError::at(line.number, format!("The heading {limit}.")))?;
             let is_underlined = !line.text.trim_start_matches([' ', '>']).starts_with('#');
             let last_line = if is_underlined { lines.get(at + 1).unwrap_or(line) } else { line };
             sections.push(Section {

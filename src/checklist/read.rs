@@ -7,7 +7,7 @@ use super::body::read_body;
 use super::outline::{Outline, is_legend_name};
 use super::tag::Tag;
 use super::title::read_title;
-use super::{Checklist, Dialect, Item, Problem};
+use super::{Checklist, ChecklistError, Dialect, Item};
 use crate::limits::{MAX_TASKS, bounded_line};
 use crate::marks::read_checkbox;
 use crate::plan::Violation;
@@ -20,7 +20,7 @@ const LONGEST_LABEL: usize = 60;
 /// These stand for open work, but are too often mere decoration to count as boxes.
 const SQUARES: [char; 5] = ['⬜', '🔲', '🔳', '◻', '□'];
 
-pub fn read(source: &str, dialect: Dialect) -> Result<Checklist, Problem> {
+pub fn read(source: &str, dialect: Dialect) -> Result<Checklist, ChecklistError> {
     let lines = blocks::lines(source);
     let mut outline = Outline::of(&lines)?;
     let has_boxes = lines.iter().any(|line| line.zone == Zone::Text && line.has_box());
@@ -79,7 +79,7 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn take_line(&mut self, line: &'a SourceLine<'a>, outline: &Outline) -> Result<(), Problem> {
+    fn take_line(&mut self, line: &'a SourceLine<'a>, outline: &Outline) -> Result<(), ChecklistError> {
         while self.open.last().is_some_and(|&task| !self.found[task].holds(line)) {
             self.open.pop();
         }
@@ -116,9 +116,9 @@ impl<'a> Finder<'a> {
         line.has_box() || (line.item.is_some() && needs_no_box)
     }
 
-    fn start_task(&mut self, line: &'a SourceLine<'a>) -> Result<(), Problem> {
+    fn start_task(&mut self, line: &'a SourceLine<'a>) -> Result<(), ChecklistError> {
         if self.found.len() == MAX_TASKS {
-            return Err(Problem::at(line.number, Refusal::from(Violation::TooManyTasks).for_person()));
+            return Err(ChecklistError::at(line.number, Refusal::from(Violation::TooManyTasks).for_person()));
         }
         self.found.push(Found {
             first: line,
@@ -165,8 +165,8 @@ impl Found<'_> {
         }
     }
 
-    fn read(&self, source: &str, dialect: Dialect) -> Result<Item, Problem> {
-        let problem = |reason: String| Problem::at(self.first.number, reason);
+    fn read(&self, source: &str, dialect: Dialect) -> Result<Item, ChecklistError> {
+        let problem = |reason: String| ChecklistError::at(self.first.number, reason);
         let start = self.first.content_start();
         let (markdown, tag) = Tag::split_off(&source[start..self.title_end]).map_err(problem)?;
         let title = read_title(source, start..start + markdown.len(), dialect);

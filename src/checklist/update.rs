@@ -8,7 +8,7 @@ use super::export::Export;
 use super::matching::match_file;
 use super::title::{Marks, STRIKE, TICK};
 use super::write::box_mark;
-use super::{Checklist, Dialect, Item, Problem, read};
+use super::{Checklist, ChecklistError, Dialect, Item, read};
 use crate::marks::drawn_mark;
 use crate::plan::{Plan, Source, Status, Task, TaskId};
 use crate::text::Line;
@@ -56,7 +56,7 @@ struct Expected {
     is_added: bool,
 }
 
-pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Result<Update, Problem> {
+pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Result<Update, ChecklistError> {
     let matches = match_file(checklist, file, plan);
     let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
     let (mut missing, mut differences) = (Vec::new(), Vec::new());
@@ -173,11 +173,11 @@ fn read_back(
     expected: &[Expected],
     file: &Line,
     plan: &Plan,
-) -> Result<Vec<(TaskId, Source)>, Problem> {
+) -> Result<Vec<(TaskId, Source)>, ChecklistError> {
     let checklist = read(text, dialect)?;
     if checklist.items.len() != expected.len() {
         let reason = "Tasks added to it would not read back. Check it for a code fence or a comment that is left open.";
-        return Err(Problem { line: None, reason: reason.into() });
+        return Err(ChecklistError { line: None, reason: reason.into() });
     }
     let mut sources = Vec::new();
     for (item, expected) in checklist.items.iter().zip(expected) {

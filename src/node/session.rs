@@ -13,18 +13,18 @@ use super::json::{Json, Parsed};
 use super::{Refused, exclusive};
 use crate::call::Call;
 use crate::session::{
-    Answer, Caller, CheckOutcome, Completion, MemoPlacement, News, PanelAction, PanelInput, RowState,
-    RunMessage, Session, Step, StepData, Stop, Surroundings, Viewport,
+    Answer, Caller, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement, PanelAction, PanelInput,
+    RowState, RunMessage, Session, Step, StepData, Stop, Viewport,
 };
 use crate::settings::Settings;
 use crate::view::Palette;
 
 /// A result, and what Pi is to do because of the call that gave it. So one crossing does for both.
 #[derive(Serialize)]
-pub struct WithNews<T> {
+pub struct WithEffects<T> {
     value: T,
     #[serde(skip_serializing_if = "Option::is_none")]
-    news: Option<News>,
+    effects: Option<Effects>,
 }
 
 #[napi(object, object_to_js = false)]
@@ -68,17 +68,20 @@ impl SessionHandle {
         exclusive(&self.0)
     }
 
-    fn with_news<T: Serialize>(&self, work: impl FnOnce(&mut Session) -> T) -> Result<Json<WithNews<T>>> {
+    fn with_effects<T: Serialize>(
+        &self,
+        work: impl FnOnce(&mut Session) -> T,
+    ) -> Result<Json<WithEffects<T>>> {
         let mut session = self.session()?;
         let value = work(&mut session);
-        Ok(Json::of(&WithNews { value, news: session.take_news() }))
+        Ok(Json::of(&WithEffects { value, effects: session.take_effects() }))
     }
 
-    fn step(&self, work: impl FnOnce(&mut Session) -> Step) -> Result<Json<WithNews<StepData<'static>>>> {
+    fn step(&self, work: impl FnOnce(&mut Session) -> Step) -> Result<Json<WithEffects<StepData<'static>>>> {
         let mut session = self.session()?;
         let step = work(&mut session);
-        let news = session.take_news();
-        Ok(Json::of(&WithNews { value: session.describe(&step), news }))
+        let effects = session.take_effects();
+        Ok(Json::of(&WithEffects { value: session.describe(&step), effects }))
     }
 }
 
@@ -89,7 +92,7 @@ impl SessionHandle {
         Self::default()
     }
 
-    /// Reads the settings files. Their warnings come with the next news.
+    /// Reads the settings files. Their warnings come with the next effects.
     #[napi(catch_unwind)]
     pub fn configure(&self, global: String, project: Option<String>) -> Result<Json<Settings>> {
         Ok(Json::of(self.session()?.configure(Path::new(&global), project.as_deref().map(Path::new))))
@@ -97,18 +100,18 @@ impl SessionHandle {
 
     /// Takes up the plan of the active branch.
     #[napi(catch_unwind)]
-    pub fn open(&self, surroundings: Parsed<Surroundings>, host: PiHost) -> Result<Json<WithNews<()>>> {
-        self.with_news(|session| session.open(surroundings.0, &host))
+    pub fn open(&self, host_info: Parsed<HostInfo>, host: PiHost) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.open(host_info.0, &host))
     }
 
     #[napi(catch_unwind)]
-    pub fn point_to_previous(&self, session_file: String) -> Result<Json<WithNews<()>>> {
-        self.with_news(|session| session.point_to_previous(Path::new(&session_file)))
+    pub fn point_to_previous(&self, session_file: String) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.point_to_previous(Path::new(&session_file)))
     }
 
     #[napi(catch_unwind)]
-    pub fn close(&self) -> Result<Json<WithNews<()>>> {
-        self.with_news(Session::close)
+    pub fn close(&self) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(Session::close)
     }
 
     /// Reads a call's raw arguments.
@@ -128,13 +131,13 @@ impl SessionHandle {
         is_nested: bool,
         is_serial: bool,
         host: PiHost,
-    ) -> Result<Json<WithNews<StepData<'static>>>> {
+    ) -> Result<Json<WithEffects<StepData<'static>>>> {
         self.step(|session| session.call(&call, Caller::Tool { is_nested, is_serial }, &host))
     }
 
     /// Runs the call of a `todo:request`.
     #[napi(catch_unwind)]
-    pub fn request(&self, call: String, host: PiHost) -> Result<Json<WithNews<StepData<'static>>>> {
+    pub fn request(&self, call: String, host: PiHost) -> Result<Json<WithEffects<StepData<'static>>>> {
         self.step(|session| session.call(&call, Caller::Extension, &host))
     }
 
@@ -144,7 +147,7 @@ impl SessionHandle {
         ticket: u32,
         outcome: Parsed<CheckOutcome>,
         host: PiHost,
-    ) -> Result<Json<WithNews<StepData<'static>>>> {
+    ) -> Result<Json<WithEffects<StepData<'static>>>> {
         self.step(|session| session.check_finished(ticket, &outcome.0, &host))
     }
 
@@ -155,9 +158,9 @@ impl SessionHandle {
         messages: Unknown<'a>,
         is_tool_active: bool,
         host: PiHost<'a>,
-    ) -> Result<Json<WithNews<Vec<MemoPlacement>>>> {
+    ) -> Result<Json<WithEffects<Vec<MemoPlacement>>>> {
         let messages = JsView { value: messages, stringify: &host.stringify };
-        self.with_news(|session| session.begin_request(&messages, is_tool_active, &host))
+        self.with_effects(|session| session.begin_request(&messages, is_tool_active, &host))
     }
 
     #[napi(catch_unwind)]
@@ -166,29 +169,29 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
-    pub fn message_sent(&self, source: String) -> Result<Json<WithNews<()>>> {
-        self.with_news(|session| session.message_sent(&source))
+    pub fn message_sent(&self, source: String) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.message_sent(&source))
     }
 
     #[napi(catch_unwind)]
-    pub fn prompt_started(&self) -> Result<Json<WithNews<()>>> {
-        self.with_news(Session::prompt_started)
+    pub fn prompt_started(&self) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(Session::prompt_started)
     }
 
     #[napi(catch_unwind)]
-    pub fn agent_started(&self) -> Result<Json<WithNews<()>>> {
-        self.with_news(Session::agent_started)
+    pub fn agent_started(&self) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(Session::agent_started)
     }
 
     /// Returns the message that sends the agent on, if a run is on and goes on.
     #[napi(catch_unwind)]
-    pub fn agent_stopping(&self, stop: Parsed<Stop>) -> Result<Json<WithNews<Option<RunMessage>>>> {
-        self.with_news(|session| session.agent_stopping(&stop.0))
+    pub fn agent_stopping(&self, stop: Parsed<Stop>) -> Result<Json<WithEffects<Option<RunMessage>>>> {
+        self.with_effects(|session| session.agent_stopping(&stop.0))
     }
 
     #[napi(catch_unwind)]
-    pub fn agent_settled(&self) -> Result<Json<WithNews<()>>> {
-        self.with_news(Session::agent_settled)
+    pub fn agent_settled(&self) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(Session::agent_settled)
     }
 
     #[napi(catch_unwind)]
@@ -197,14 +200,19 @@ impl SessionHandle {
         line: String,
         is_tool_active: bool,
         host: PiHost,
-    ) -> Result<Json<WithNews<Answer>>> {
-        self.with_news(|session| session.command(&line, is_tool_active, &host))
+    ) -> Result<Json<WithEffects<Answer>>> {
+        self.with_effects(|session| session.command(&line, is_tool_active, &host))
     }
 
     /// Takes the reply to a dialog: its text, anything for a yes, or nothing for a no.
     #[napi(catch_unwind)]
-    pub fn answer(&self, ticket: u32, reply: Option<String>, host: PiHost) -> Result<Json<WithNews<Answer>>> {
-        self.with_news(|session| session.answer(ticket, reply.as_deref(), &host))
+    pub fn answer(
+        &self,
+        ticket: u32,
+        reply: Option<String>,
+        host: PiHost,
+    ) -> Result<Json<WithEffects<Answer>>> {
+        self.with_effects(|session| session.answer(ticket, reply.as_deref(), &host))
     }
 
     #[napi(catch_unwind)]
@@ -217,13 +225,13 @@ impl SessionHandle {
         &self,
         input: Parsed<PanelInput>,
         host: PiHost,
-    ) -> Result<Json<WithNews<PanelAction>>> {
-        self.with_news(|session| session.panel_input(input.0, &host))
+    ) -> Result<Json<WithEffects<PanelAction>>> {
+        self.with_effects(|session| session.panel_input(input.0, &host))
     }
 
     #[napi(catch_unwind)]
-    pub fn toggle_fold(&self) -> Result<Json<WithNews<()>>> {
-        self.with_news(Session::toggle_fold)
+    pub fn toggle_fold(&self) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(Session::toggle_fold)
     }
 
     #[napi(catch_unwind)]

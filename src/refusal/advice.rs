@@ -1,6 +1,6 @@
 //! The way out of a refusal, which differs between the model and the person.
 
-use super::{PlaceProblem, Refusal};
+use super::{PlaceError, Refusal};
 use crate::plan::Violation;
 use crate::text::quoted;
 
@@ -31,10 +31,8 @@ impl Refusal {
                      {{\"action\":\"update\",\"id\":{id},\"subject\":{subject}}}."
                 );
             }
-            Self::BadPlace { problem: PlaceProblem::NotIn(_), .. } => {
-                "Leave phase out, or name a task in it."
-            }
-            Self::BadPlace { problem: PlaceProblem::TwoPlaces, .. } => "Give before or after, not both.",
+            Self::BadPlace { problem: PlaceError::NotIn(_), .. } => "Leave phase out, or name a task in it.",
+            Self::BadPlace { problem: PlaceError::TwoPlaces, .. } => "Give before or after, not both.",
             Self::ForeignId { .. } => "Ids are assigned in order: leave id out.",
             Self::Repeated(_) => "Give each task once, with all its changes.",
             Self::Deleted(_) => "Create a new task instead.",

@@ -1,6 +1,6 @@
 //! What is wrong, in words that serve the model and the person alike.
 
-use super::{PlaceProblem, Refusal};
+use super::{PlaceError, Refusal};
 use crate::call::{Action, Fault, Malformed, schema};
 use crate::limits::MAX_TASKS;
 use crate::plan::{Mention, Violation};
@@ -53,14 +53,14 @@ impl Refusal {
             }
             Self::WrongPhase { task, said } => format!("{} is not in {}.", one(task), named(said)),
             Self::BadPlace { anchor, problem } => match problem {
-                PlaceProblem::Itself => format!("{} cannot be put beside itself.", one(anchor)),
-                PlaceProblem::Deleted => {
+                PlaceError::Itself => format!("{} cannot be put beside itself.", one(anchor)),
+                PlaceError::Deleted => {
                     format!("{} is deleted, so nothing can be put beside it.", one(anchor))
                 }
-                PlaceProblem::NotIn(phase) => {
+                PlaceError::NotIn(phase) => {
                     format!("The place is beside {}, but the phase given is {}.", one(anchor), named(phase))
                 }
-                PlaceProblem::TwoPlaces => format!("The task in after is not right before {}.", one(anchor)),
+                PlaceError::TwoPlaces => format!("The task in after is not right before {}.", one(anchor)),
             },
             Self::ForeignId { given, task } => {
                 format!(

@@ -54,7 +54,7 @@ pub enum Refusal {
     },
     BadPlace {
         anchor: Mention,
-        problem: PlaceProblem,
+        problem: PlaceError,
     },
     /// A new task came with an id other than the one it would get.
     ForeignId {
@@ -92,7 +92,7 @@ pub enum Refusal {
 
 /// Why a task cannot be put beside the one that `before` or `after` names.
 #[derive(Debug)]
-pub enum PlaceProblem {
+pub enum PlaceError {
     Itself,
     Deleted,
     NotIn(Line),

@@ -20,7 +20,7 @@ pub trait Host {
 /// Where a session is, and how Pi was started.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Surroundings {
+pub struct HostInfo {
     pub mode: Mode,
     pub cwd: PathBuf,
     pub agent_dir: PathBuf,
@@ -45,7 +45,7 @@ impl Mode {
     }
 }
 
-impl Surroundings {
+impl HostInfo {
     pub(super) fn unsaved_plans(&self) -> UnsavedPlans {
         UnsavedPlans::in_agent_dir(&self.agent_dir)
     }

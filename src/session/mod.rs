@@ -2,9 +2,9 @@
 //!
 //! `model` is the side that the model sees, and `person` the side behind `/todos`. What both need is here.
 
+mod effects;
 mod host;
 mod model;
-mod news;
 mod person;
 mod run;
 mod screen;
@@ -13,9 +13,9 @@ mod unsaved;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-pub use host::{Host, Mode, Surroundings};
+pub use effects::{Effects, Level, Notice};
+pub use host::{Host, HostInfo, Mode};
 pub use model::{Caller, CheckOutcome, MemoPlacement, Step, StepData};
-pub use news::{Level, News, Notice};
 pub use person::{Answer, Completion, PanelAction, PanelInput};
 pub use run::{RunMessage, Stop};
 pub use screen::{RowState, Viewport};
@@ -31,7 +31,7 @@ use crate::settings::Settings;
 pub struct Session {
     ledger: Ledger,
     settings: Settings,
-    surroundings: Surroundings,
+    host_info: HostInfo,
     model: model::ModelSide,
     person: person::PersonSide,
     screen: screen::Screen,
@@ -40,7 +40,7 @@ pub struct Session {
     /// Counts the branches that have been opened. What was begun on one must not end on another.
     openings: u32,
     reported_flaws: BTreeSet<Flaw>,
-    news: News,
+    effects: Effects,
 }
 
 impl Session {
@@ -52,18 +52,18 @@ impl Session {
         let (settings, warnings) = Settings::load(global, project);
         self.settings = settings;
         for warning in warnings {
-            self.news.tell(Level::Warning, warning);
+            self.effects.tell(Level::Warning, warning);
         }
         &self.settings
     }
 
     /// Takes up the plan of the active branch, and forgets what belonged to the last.
-    pub fn open(&mut self, surroundings: Surroundings, host: &impl Host) {
+    pub fn open(&mut self, host_info: HostInfo, host: &impl Host) {
         self.end_run(run::Ending::LeftBranch);
-        self.surroundings = surroundings;
-        let file = self.surroundings.session_file.as_deref().and_then(|path| SessionFile::open(path).ok());
+        self.host_info = host_info;
+        let file = self.host_info.session_file.as_deref().and_then(|path| SessionFile::open(path).ok());
         let lost_end = file.map(|mut file| file.lost_end()).unwrap_or_default();
-        let restored = journal::restore(lost_end.into_iter().chain(self.surroundings.stored_branch(host)));
+        let restored = journal::restore(lost_end.into_iter().chain(self.host_info.stored_branch(host)));
         let flaws = restored.flaws.clone();
         let has_changed = restored.plan != *self.plan();
         self.ledger = restored.into();
@@ -74,7 +74,7 @@ impl Session {
         self.screen.forget_branch();
         self.unsaved = Default::default();
         for &flaw in flaws.difference(&self.reported_flaws) {
-            self.news.tell(Level::Warning, flaw.text());
+            self.effects.tell(Level::Warning, flaw.text());
         }
         self.reported_flaws.extend(&flaws);
 
@@ -83,7 +83,7 @@ impl Session {
         if flaws.iter().any(|flaw| flaw.is_cut()) && !is_too_new {
             self.ledger.write_checkpoint(|data| host.append(PLAN_ENTRY, data));
         }
-        self.news.redraw_transcript = true;
+        self.effects.redraw_transcript = true;
         if has_changed {
             self.announce();
         }
@@ -98,8 +98,8 @@ impl Session {
     }
 
     /// What Pi has yet to be told, if anything.
-    pub fn take_news(&mut self) -> Option<News> {
-        self.news.take()
+    pub fn take_effects(&mut self) -> Option<Effects> {
+        self.effects.take()
     }
 
     /// Brings all that is kept around the plan up to date with a change that has been saved.
@@ -113,7 +113,7 @@ impl Session {
         if let Some(run) = &mut self.run {
             run.follow(plan, delta);
         }
-        self.news.redraw_transcript |= delta.unfinished;
+        self.effects.redraw_transcript |= delta.unfinished;
         self.keep_while_unsaved(delta);
         if delta.is_visible() {
             self.announce();
@@ -121,7 +121,7 @@ impl Session {
     }
 
     fn announce(&mut self) {
-        self.news.progress = Some(Progress::from(self.plan()));
-        self.news.serial = self.model.change_of_mode(self.ledger.plan()).or(self.news.serial);
+        self.effects.progress = Some(Progress::from(self.plan()));
+        self.effects.serial = self.model.change_of_mode(self.ledger.plan()).or(self.effects.serial);
     }
 }

@@ -116,7 +116,7 @@ impl Session {
             ever_completed: completed.map(|task| (plan.era(), task.id)).collect(),
             fruitless: 0,
         });
-        self.news.redraw = true;
+        self.effects.redraw = true;
         if self.screen.is_agent_working() { None } else { self.send_on() }
     }
 
@@ -136,13 +136,13 @@ impl Session {
 
     pub fn agent_started(&mut self) {
         self.screen.set_agent_working(true);
-        self.news.redraw = true;
+        self.effects.redraw = true;
     }
 
     /// Pi does not ask about stopping after Escape, so a run that is still on here was interrupted.
     pub fn agent_settled(&mut self) {
         self.screen.set_agent_working(false);
-        self.news.redraw = true;
+        self.effects.redraw = true;
         self.end_run(Ending::Interrupted);
         self.notice_if_saved();
     }
@@ -155,7 +155,7 @@ impl Session {
     }
 
     fn send_on(&mut self) -> Option<RunMessage> {
-        self.news.redraw = true;
+        self.effects.redraw = true;
         match self.run.as_mut()?.next_message(self.ledger.plan()) {
             Ok(message) => Some(message),
             Err(ending) => {
@@ -179,9 +179,9 @@ impl Session {
         let has_succeeded = open == 0 && given_up == 0;
         let was_asked_for =
             matches!(ending, Ending::PersonWrote | Ending::PersonStopped | Ending::Interrupted);
-        self.news.tell(if has_succeeded || was_asked_for { Level::Info } else { Level::Warning }, text);
-        self.news.failed |= !has_succeeded && !self.surroundings.mode.has_someone_to_ask();
-        self.news.redraw = true;
+        self.effects.tell(if has_succeeded || was_asked_for { Level::Info } else { Level::Warning }, text);
+        self.effects.failed |= !has_succeeded && !self.host_info.mode.has_someone_to_ask();
+        self.effects.redraw = true;
     }
 }
 

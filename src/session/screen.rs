@@ -93,7 +93,7 @@ impl Session {
 
     pub fn toggle_fold(&mut self) {
         self.screen.is_folded = !self.screen.is_folded;
-        self.news.redraw = true;
+        self.effects.redraw = true;
     }
 
     /// Lets finished rows leave the widget.

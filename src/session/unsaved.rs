@@ -25,40 +25,39 @@ impl Session {
             }
             return;
         }
-        let Some(name) = self.surroundings.session_name() else { return };
-        let copies = self.surroundings.unsaved_plans();
+        let Some(name) = self.host_info.session_name() else { return };
+        let copies = self.host_info.unsaved_plans();
         self.unsaved.has_copy = false;
         if self.plan().overall().open() == 0 {
             return copies.remove(&name);
         }
-        match copies.keep(&name, &self.surroundings.cwd, self.plan()) {
+        match copies.keep(&name, &self.host_info.cwd, self.plan()) {
             Ok(()) => self.unsaved.has_copy = true,
             Err(error) => {
                 let folder = copies.folder.display();
                 let text = format!(
                     "Pi has not saved this session yet, and {folder} cannot take a copy of the plan: {error}."
                 );
-                self.news.tell(Level::Warning, text);
+                self.effects.tell(Level::Warning, text);
             }
         }
     }
 
     /// Removes the copies that are no longer needed, once Pi has written the session.
     pub(super) fn notice_if_saved(&mut self) {
-        if self.unsaved.is_on_disk
-            || !self.surroundings.session_file.as_ref().is_some_and(|file| file.exists())
+        if self.unsaved.is_on_disk || !self.host_info.session_file.as_ref().is_some_and(|file| file.exists())
         {
             return;
         }
         self.unsaved = Unsaved { is_on_disk: true, has_copy: false };
-        if let Some(name) = self.surroundings.session_name() {
-            self.surroundings.unsaved_plans().remove(&name);
+        if let Some(name) = self.host_info.session_name() {
+            self.host_info.unsaved_plans().remove(&name);
         }
         self.release_carried_copies();
     }
 
     fn release_carried_copies(&self) {
-        let copies = self.surroundings.unsaved_plans();
+        let copies = self.host_info.unsaved_plans();
         for source in &self.plan().history().carried {
             let copy = SessionFile::open(&copies.path(&source.session));
             if copy.is_ok_and(|copy| plan_digest(&copy.restore().plan) == source.digest) {
@@ -71,12 +70,12 @@ impl Session {
     pub(super) fn return_carried_copy(&self, plan: &Plan) {
         let mut plan = plan.clone();
         let Some(source) = plan.history.carried.pop() else { return };
-        let copies = self.surroundings.unsaved_plans();
-        let is_elsewhere = self.surroundings.session_dir.join(&source.session).exists()
+        let copies = self.host_info.unsaved_plans();
+        let is_elsewhere = self.host_info.session_dir.join(&source.session).exists()
             || copies.path(&source.session).exists();
         if !is_elsewhere && !self.plan().history().carried.contains(&source) {
             // If this fails, `/todos restore` still has the plan.
-            let _ = copies.keep(&source.session, &self.surroundings.cwd, &plan);
+            let _ = copies.keep(&source.session, &self.host_info.cwd, &plan);
         }
     }
 }

@@ -27,7 +27,10 @@ impl Recent {
         for change in &delta.changes {
             let task = &change.after;
             let old_ids = change.before.as_ref().and_then(|before| self.by_phase.get_mut(&before.phase));
-            let was_recent = old_ids.is_some_and(|ids| ids.remove(&task.id));
+            let was_recent = match old_ids {
+                Some(ids) => ids.remove(&task.id),
+                None => false,
+            };
             self.count -= usize::from(was_recent);
             let is_finished = task.is_live() && !task.status.is_open() && task.list == plan.list().number;
             if is_finished && (was_recent || (change.new_status().is_some() && !change.is_new())) {

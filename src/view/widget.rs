@@ -34,56 +34,54 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
         return String::new();
     };
     let current = plan.phase(current);
-    let Selection { phases, tasks, hidden, has_summary_row } = select(plan, current, options);
+    let selection = select(plan, current, options);
+    let Selection { phases, tasks, hidden, has_summary_row } = &selection;
 
-    let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 2);
     // Above other phases, a count of those that are hidden would be out of place, so it follows the last one.
     let is_last_phase = phases.last().is_none_or(|last| last.id == current.id);
-    let (mut summary, mut more_phases) = match (hidden_tasks(&hidden), hidden_phases(&hidden)) {
+    let (summary, more_phases) = match (hidden_tasks(hidden), hidden_phases(hidden)) {
         (Some(tasks), Some(more)) if is_last_phase => (Some(format!("{tasks} · {more}")), None),
         (None, more) => (more, None),
         both => both,
     };
-    let mut heading = heading(plan, canvas, options);
-    if !has_summary_row && let Some(summary) = summary.take() {
-        heading = heading.flexible(Tone::Dim, format!(" · {summary}"));
-    }
-    rows.push(heading);
 
     let indent = if phases.is_empty() { 1 } else { 2 };
-    let summary_row = |text: String| Spans::indented(indent).with(Tone::Dim, text);
-    // The summary stands where the last hidden task would, if its phase shows.
-    let is_in_view = |task: &&Task| phases.is_empty() || phases.iter().any(|phase| phase.id == task.phase);
-    let summary_position = hidden.last.filter(is_in_view).map(|task| plan.position(task.id));
-    let mut tasks = tasks.as_slice();
-    for phase in phases.iter().copied().map(Some).chain(phases.is_empty().then_some(None)) {
-        let own_count =
-            tasks.iter().take_while(|task| phase.is_none_or(|phase| phase.id == task.phase)).count();
-        let own_tasks;
-        (own_tasks, tasks) = tasks.split_at(own_count);
-        if let Some(phase) = phase {
-            let mut row = phase_row(plan, phase, phase.id == current.id, own_tasks);
-            if phases.last().is_some_and(|last| last.id == phase.id)
-                && let Some(more) = more_phases.take()
-            {
-                row = row.with(Tone::Dim, format!(" · {more}"));
-            }
-            rows.push(row);
-        }
-        for task in own_tasks {
-            if summary_position.is_some_and(|position| position < plan.position(task.id)) {
-                rows.extend(summary.take().map(summary_row));
-            }
-            rows.push(task_row(Spans::indented(indent), plan, canvas, task, options));
-        }
-        if summary_position.is_some()
-            && phase.is_none_or(|phase| hidden.last.is_some_and(|last| last.phase == phase.id))
-        {
-            rows.extend(summary.take().map(summary_row));
-        }
+    let row_of = |&task| task_row(Spans::indented(indent), plan, canvas, task, options);
+    let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 1);
+    if phases.is_empty() {
+        rows.extend(tasks.iter().map(row_of));
     }
-    rows.extend(summary.map(|text| Spans::indented(1).with(Tone::Dim, text)));
-    canvas.draw(rows)
+    let mut later_tasks = tasks.as_slice();
+    for (at, phase) in phases.iter().enumerate() {
+        let own_tasks;
+        (own_tasks, later_tasks) =
+            later_tasks.split_at(later_tasks.partition_point(|task| task.phase == phase.id));
+        let mut row = phase_row(plan, phase, phase.id == current.id, own_tasks);
+        if at + 1 == phases.len()
+            && let Some(more) = &more_phases
+        {
+            row = row.with(Tone::Dim, format!(" · {more}"));
+        }
+        rows.push(row);
+        rows.extend(own_tasks.iter().map(row_of));
+    }
+
+    let mut heading = heading(plan, canvas, options);
+    match (summary, rows_above_last_hidden(plan, &selection)) {
+        (None, _) => {}
+        (Some(text), _) if !has_summary_row => heading = heading.flexible(Tone::Dim, format!(" · {text}")),
+        (Some(text), Some(at)) => rows.insert(at, Spans::indented(indent).with(Tone::Dim, text)),
+        (Some(text), None) => rows.push(Spans::indented(1).with(Tone::Dim, text)),
+    }
+    canvas.draw([heading].into_iter().chain(rows))
+}
+
+/// The summary stands where the last hidden task would. `None` if that task's phase is hidden too.
+fn rows_above_last_hidden(plan: &Plan, Selection { phases, tasks, hidden, .. }: &Selection) -> Option<usize> {
+    let last = hidden.last?;
+    let phase_rows =
+        if phases.is_empty() { 0 } else { phases.iter().position(|phase| phase.id == last.phase)? + 1 };
+    Some(phase_rows + tasks.partition_point(|task| plan.position(task.id) < plan.position(last.id)))
 }
 
 /// One line that names the most pressing task. `key` unfolds it.

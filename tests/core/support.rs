@@ -6,7 +6,7 @@ use pi_todo_native::journal::{PLAN_ENTRY, Restored, Stored, restore, stored_in};
 use pi_todo_native::json::JsonView;
 use pi_todo_native::plan::{Plan, Task, TaskId};
 use pi_todo_native::session::{
-    Answer, Caller, CheckOutcome, Host, Level, Mode, Session, Step, Surroundings, Viewport,
+    Answer, Caller, CheckOutcome, Host, HostInfo, Level, Mode, Session, Step, Viewport,
 };
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -98,7 +98,7 @@ impl Todo {
         self.session = Session::default();
         let cwd = self.dir.path().to_owned();
         self.session
-            .open(Surroundings { mode, agent_dir: cwd.join("agent"), cwd, ..Default::default() }, &self.log);
+            .open(HostInfo { mode, agent_dir: cwd.join("agent"), cwd, ..Default::default() }, &self.log);
     }
 
     pub fn call(&mut self, call: &str) -> Result<String, Refused> {
@@ -146,13 +146,13 @@ impl Todo {
 
     /// All that the person has been told since this was last asked. `Err` if any of it is an error.
     pub fn told(&mut self) -> Result<String, String> {
-        let notices = self.session.take_news().unwrap_or_default().notices;
+        let notices = self.session.take_effects().unwrap_or_default().notices;
         let text = Vec::from_iter(notices.iter().map(|notice| notice.text.as_str())).join("\n");
         if notices.iter().any(|notice| notice.level == Level::Error) { Err(text) } else { Ok(text) }
     }
 
     pub fn ask(&mut self, line: &str) -> Answer {
-        self.session.take_news();
+        self.session.take_effects();
         self.session.command(line, true, &self.log)
     }
 

@@ -154,7 +154,9 @@ impl Read for Todo {
                 return Err(Fault::Lacks("content").into());
             }
             let mut fields = take_fields(object)?;
-            fields.by_name.blocked_by.extend(waits_on_zero.then(|| Line::new(ZERO_LABEL)));
+            if waits_on_zero {
+                fields.by_name.blocked_by.push(Line::new(ZERO_LABEL));
+            }
             Ok(Self { id: if is_labelled_zero { Line::new(ZERO_LABEL) } else { id }, content, fields })
         })
     }

@@ -166,7 +166,7 @@ impl Session {
                 text: outcome.text(plan),
                 details: outcome.card(plan),
                 data: outcome.data(plan),
-                mirror: (self.surroundings.mode == Mode::Rpc).then(|| Mirror::new(plan, call)),
+                mirror: (self.host_info.mode == Mode::Rpc).then(|| Mirror::new(plan, call)),
             },
             Step::Refused { refusal, terminate } => {
                 StepData::Refused { code: refusal.code(), text: refusal.for_model(), terminate: *terminate }

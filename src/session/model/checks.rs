@@ -69,7 +69,7 @@ impl Session {
             return Refusal::CheckInParallel(due.first_task.clone()).into();
         }
         self.screen.check_started(due.first_task.id, &due.command);
-        self.news.redraw = true;
+        self.effects.redraw = true;
         self.model.last_ticket += 1;
         let step = Step::Check { ticket: self.model.last_ticket, command: due.command.clone() };
         self.model.checking.insert(self.model.last_ticket, checking);
@@ -102,7 +102,7 @@ impl Session {
             outcome: Line::new(failure.as_deref().unwrap_or("passed")),
         };
         self.screen.check_ended(&run, failure.is_some() && !outcome.aborted && !due.first_task.is_new);
-        self.news.redraw = true;
+        self.effects.redraw = true;
         if let Err(reason) = host.append(CHECK_ENTRY, &stringify(&run)) {
             return Refusal::NotSaved(reason).into();
         }
@@ -147,11 +147,11 @@ fn end_of_output(output: &str) -> String {
     let output = Text::new(tail(output, 4 * MAX_OUTPUT_BYTES));
     let mut quoted = String::new();
     for line in output.lines().rev().filter(|line| !line.is_empty()) {
-        let Some(room) = MAX_OUTPUT_BYTES.checked_sub(quoted.len() + "> \n".len()) else { break };
-        if line.len() > room && !quoted.is_empty() {
+        let Some(bytes_left) = MAX_OUTPUT_BYTES.checked_sub(quoted.len() + "> \n".len()) else { break };
+        if line.len() > bytes_left && !quoted.is_empty() {
             break;
         }
-        quoted.insert_str(0, &format!("> {}\n", tail(line, room)));
+        quoted.insert_str(0, &format!("> {}\n", tail(line, bytes_left)));
     }
     quoted
 }

@@ -53,7 +53,7 @@ impl Session {
         let is_mixed = untold_authors.remove(&Author::Model);
         self.model.context.needs_brief |= has_unreported_change || is_mixed;
         if untold_entries > 0 && !is_mixed {
-            let mut branch = self.surroundings.stored_branch(host);
+            let mut branch = self.host_info.stored_branch(host);
             branch.by_ref().filter(|stored| matches!(stored, Stored::Entry(_))).nth(untold_entries - 1);
             self.model.unseen.recall(&journal::restore(branch).plan, self.ledger.plan(), untold_authors);
         }

@@ -26,7 +26,7 @@ impl Session {
         }
         deeds.extend(weakened_checks(delta, plan.era(), host));
         for deed in deeds {
-            self.news.tell(Level::Warning, format!("{who} {deed}"));
+            self.effects.tell(Level::Warning, format!("{who} {deed}"));
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::dialog::Question;
 use super::edits::replaced_remark;
 use super::import::list_checks;
-use super::{Answer, Failure};
+use super::{Answer, CommandError};
 use crate::archive::{SessionFile, Unfinished, sessions_newest_first, unfinished_plans};
 use crate::journal::{Restored, plan_digest};
 use crate::plan::Draft;
@@ -17,7 +17,7 @@ const MAX_CHOICES: usize = 100;
 impl Session {
     /// After `/new`, points to the plan of the session that was left, if that is unfinished.
     pub fn point_to_previous(&mut self, previous: &Path) {
-        let copy = self.surroundings.unsaved_plans().path(&previous.to_string_lossy());
+        let copy = self.host_info.unsaved_plans().path(&previous.to_string_lossy());
         let Ok(file) = SessionFile::open(previous).or_else(|_| SessionFile::open(&copy)) else { return };
         let open = file.restore().plan.overall().open();
         if open > 0 {
@@ -25,13 +25,13 @@ impl Session {
                 "The last session left {}. /todos carry brings its plan here.",
                 count(open, "open task")
             );
-            self.news.tell(Level::Info, text);
+            self.effects.tell(Level::Info, text);
         }
     }
 
-    pub(super) fn carry(&mut self, host: &impl Host) -> Result<Answer, Failure> {
+    pub(super) fn carry(&mut self, host: &impl Host) -> Result<Answer, CommandError> {
         self.expect_no_open_work()?;
-        let here = &self.surroundings;
+        let here = &self.host_info;
         let copies = here.unsaved_plans();
         let own_name = here.session_name();
         // Under `--no-session` there is no folder, and the empty path would be taken for the project's.
@@ -51,7 +51,7 @@ impl Session {
         };
         let mut plans = survey.plans;
         if plans.is_empty() {
-            return Err(Failure(format!(
+            return Err(CommandError(format!(
                 "No other session of this project has an unfinished plan.{passed_over}"
             )));
         }
@@ -72,11 +72,11 @@ impl Session {
         source: &Unfinished,
         remark: &str,
         host: &impl Host,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CommandError> {
         self.expect_no_open_work()?;
         let file = SessionFile::open(&source.file.path);
         let file =
-            file.map_err(|error| Failure(format!("That session cannot be read any more: {error}.")))?;
+            file.map_err(|error| CommandError(format!("That session cannot be read any more: {error}.")))?;
         let Restored { plan, flaws, .. } = file.restore();
         let digest = plan_digest(&plan);
         let carry_in = |draft: &mut Draft| {
@@ -102,16 +102,16 @@ impl Session {
                 &format!("\nIt has these checks, which run when the model completes their tasks:\n{checks}");
         }
         for flaw in flaws {
-            self.news.tell(Level::Warning, flaw.text().replace("this session's", "that session's"));
+            self.effects.tell(Level::Warning, flaw.text().replace("this session's", "that session's"));
         }
         let text = self.keep_for_undo(delta, text);
         self.say(text)
     }
 
-    fn expect_no_open_work(&self) -> Result<(), Failure> {
+    fn expect_no_open_work(&self) -> Result<(), CommandError> {
         match self.plan().overall().open() {
             0 => Ok(()),
-            open => Err(Failure(format!(
+            open => Err(CommandError(format!(
                 "This session has {}. Finish that plan, or drop it with /todos clear, before you carry another in.",
                 count(open, "open task")
             ))),

@@ -1,7 +1,7 @@
 //! `/todos`: from the line that was typed to what it does.
 
 use super::verbs::{self, Subcommand, Verb, split_word};
-use super::{Answer, Failure};
+use super::{Answer, CommandError};
 use crate::call::{Action, Call, Edit, Fields, Links};
 use crate::change::task_by_id;
 use crate::limits::{MAX_NOTE_CHARS, MAX_TEXT_CHARS, bounded_text};
@@ -16,23 +16,28 @@ impl Session {
         self.conclude(outcome)
     }
 
-    pub(super) fn conclude(&mut self, outcome: Result<Answer, Failure>) -> Answer {
-        outcome.unwrap_or_else(|Failure(reason)| {
-            self.news.tell(Level::Error, reason);
-            self.news.failed |= !self.surroundings.mode.has_someone_to_ask();
+    pub(super) fn conclude(&mut self, outcome: Result<Answer, CommandError>) -> Answer {
+        outcome.unwrap_or_else(|CommandError(reason)| {
+            self.effects.tell(Level::Error, reason);
+            self.effects.failed |= !self.host_info.mode.has_someone_to_ask();
             Answer::Done
         })
     }
 
     /// Ends a command by telling the person `text`.
-    pub(super) fn say(&mut self, text: String) -> Result<Answer, Failure> {
-        self.news.tell(Level::Info, text);
+    pub(super) fn say(&mut self, text: String) -> Result<Answer, CommandError> {
+        self.effects.tell(Level::Info, text);
         Ok(Answer::Done)
     }
 
-    fn dispatch(&mut self, line: &str, is_tool_active: bool, host: &impl Host) -> Result<Answer, Failure> {
+    fn dispatch(
+        &mut self,
+        line: &str,
+        is_tool_active: bool,
+        host: &impl Host,
+    ) -> Result<Answer, CommandError> {
         match line {
-            "" | "list" | "show" | "view" if self.surroundings.mode == Mode::Tui => {
+            "" | "list" | "show" | "view" if self.host_info.mode == Mode::Tui => {
                 return Ok(self.open_panel());
             }
             "" | "list" | "show" | "view" => return self.say(self.printed()),
@@ -40,8 +45,8 @@ impl Session {
             _ => {}
         }
         let (word, rest) = split_word(line);
-        let subcommand = Subcommand::named(word).ok_or_else(|| Failure(verbs::unknown(word)))?;
-        let usage = || Failure(format!("Usage: /todos {}", subcommand.usage()));
+        let subcommand = Subcommand::named(word).ok_or_else(|| CommandError(verbs::unknown(word)))?;
+        let usage = || CommandError(format!("Usage: /todos {}", subcommand.usage()));
         if !subcommand.takes(rest) {
             return Err(usage());
         }
@@ -79,12 +84,12 @@ impl Session {
         outline::draw(self.plan(), Canvas::unbounded(&Palette::default()))
     }
 
-    fn shown_task(&mut self, id: TaskId) -> Result<String, Failure> {
+    fn shown_task(&mut self, id: TaskId) -> Result<String, CommandError> {
         let plan = self.ledger.reader();
         Ok(task_in_full(&plan, Canvas::unbounded(&Palette::default()), task_by_id(&plan, id)?))
     }
 
-    fn check_call(&self, arguments: &str, usage: Failure) -> Result<Call, Failure> {
+    fn check_call(&self, arguments: &str, usage: CommandError) -> Result<Call, CommandError> {
         let (ids, command) = match (split_word(arguments), verbs::leading_ids(arguments)) {
             (("all", command), _) => (self.plan().open_tasks().map(|task| task.id).collect(), command),
             (_, Some(ids_and_command)) => ids_and_command,
@@ -99,7 +104,7 @@ impl Session {
         Ok(same_for_each(ids, &check_fields(command)?))
     }
 
-    fn run_command(&mut self, limit: Option<usize>, is_tool_active: bool) -> Result<Answer, Failure> {
+    fn run_command(&mut self, limit: Option<usize>, is_tool_active: bool) -> Result<Answer, CommandError> {
         let plan = self.plan();
         if self.run.is_some() {
             return Err("A run is already on. /todos stop ends it.".into());
@@ -111,7 +116,7 @@ impl Session {
             return self.say("Nothing to run: no task is open.".into());
         }
         if plan.next_task().is_none() {
-            return Err(Failure(format!("Nothing can run: {}.", why_stuck(plan))));
+            return Err(CommandError(format!("Nothing can run: {}.", why_stuck(plan))));
         }
         if !is_tool_active {
             return Err("The todo tool is switched off, so the model could not follow the plan.".into());
@@ -127,17 +132,17 @@ fn same_for_each(ids: Vec<TaskId>, fields: &Fields) -> Call {
     Call::transition(ids.into_iter().map(|id| Edit::of(id, fields.clone())).collect())
 }
 
-fn status_call(subcommand: &Subcommand, status: Status, arguments: &str) -> Result<Call, Failure> {
+fn status_call(subcommand: &Subcommand, status: Status, arguments: &str) -> Result<Call, CommandError> {
     match verbs::leading_ids(arguments) {
         Some((ids, reason)) if status == Status::Waiting => Ok(same_for_each(ids, &waiting_fields(reason)?)),
         Some((ids, "")) => Ok(same_for_each(ids, &Fields::status(status))),
-        _ => Err(Failure(format!("/todos {0} takes ids, such as: /todos {0} 2 5-7", subcommand.name))),
+        _ => Err(CommandError(format!("/todos {0} takes ids, such as: /todos {0} 2 5-7", subcommand.name))),
     }
 }
 
-pub(super) fn waiting_fields(reason: &str) -> Result<Fields, Failure> {
+pub(super) fn waiting_fields(reason: &str) -> Result<Fields, CommandError> {
     let note = bounded_text(reason.trim(), MAX_NOTE_CHARS)
-        .map_err(|limit| Failure(format!("The reason {limit}.")))?;
+        .map_err(|limit| CommandError(format!("The reason {limit}.")))?;
     Ok(Fields { note, ..Fields::status(Status::Waiting) })
 }
 
@@ -155,9 +160,9 @@ fn unquoted(command: &str) -> &str {
     command
 }
 
-pub(super) fn check_fields(command: &str) -> Result<Fields, Failure> {
+pub(super) fn check_fields(command: &str) -> Result<Fields, CommandError> {
     let check = bounded_text(unquoted(command), MAX_TEXT_CHARS)
-        .map_err(|limit| Failure(format!("The command {limit}.")))?;
+        .map_err(|limit| CommandError(format!("The command {limit}.")))?;
     Ok(Fields { check, ..Fields::default() })
 }
 

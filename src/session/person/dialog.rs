@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::editor::OpenEditor;
-use super::{Answer, Failure};
+use super::{Answer, CommandError};
 use crate::archive::Unfinished;
 use crate::checklist::{Imported, NewCheck};
 use crate::plan::Plan;
@@ -56,9 +56,9 @@ impl Session {
         let choice = options.iter().position(|option| Some(option.as_str()) == reply);
         let outcome = match (question, choice) {
             (Question::Editor(editor), _) => self.take_edited_text(editor, reply, is_stale, host),
-            _ if is_stale => {
-                Err(Failure::from("The session changed while the question was open, so nothing was done."))
-            }
+            _ if is_stale => Err(CommandError::from(
+                "The session changed while the question was open, so nothing was done.",
+            )),
             (Question::Checks { imported, shown }, _) => {
                 self.import_as_agreed(imported, &shown, reply.is_some(), host)
             }

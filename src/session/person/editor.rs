@@ -2,8 +2,8 @@
 
 use super::dialog::Question;
 use super::edits::describe;
-use super::{Answer, Failure};
-use crate::checklist::{EditedPlan, Problem, editor_text, without_ids};
+use super::{Answer, CommandError};
+use crate::checklist::{ChecklistError, EditedPlan, editor_text, without_ids};
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 use crate::session::{Host, Session};
 use crate::text::{Line, clip, quoted};
@@ -16,8 +16,8 @@ pub struct OpenEditor {
 }
 
 impl Session {
-    pub(super) fn open_editor(&mut self) -> Result<Answer, Failure> {
-        if !self.surroundings.mode.has_someone_to_ask() {
+    pub(super) fn open_editor(&mut self) -> Result<Answer, CommandError> {
+        if !self.host_info.mode.has_someone_to_ask() {
             return Err("/todos edit needs Pi's terminal or an RPC client.".into());
         }
         let shown = editor_text(self.plan());
@@ -31,7 +31,7 @@ impl Session {
         text: Option<&str>,
         is_stale: bool,
         host: &impl Host,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CommandError> {
         let Some(text) = text.filter(|text| text.trim() != editor.shown.trim()) else {
             return self.say("No change.".into());
         };
@@ -48,7 +48,7 @@ impl Session {
         }
         match self.apply_text(&editor.shown, text, host) {
             Ok(done) => self.say(done),
-            Err(Problem { line, reason }) => {
+            Err(ChecklistError { line, reason }) => {
                 let line = line.and_then(|number| Some((number, text.lines().nth(number - 1)?)));
                 let place = line.map(|(number, line)| {
                     format!(" Line {number}, {}:", quoted(&clip(&Line::new(line), 40)))
@@ -62,9 +62,9 @@ impl Session {
         }
     }
 
-    fn apply_text(&mut self, shown: &str, text: &str, host: &impl Host) -> Result<String, Problem> {
+    fn apply_text(&mut self, shown: &str, text: &str, host: &impl Host) -> Result<String, ChecklistError> {
         if text.len() > MAX_INPUT_BYTES.max(2 * shown.len()) {
-            return Err(Problem { line: None, reason: format!("The text {}.", OverLimit::Bytes) });
+            return Err(ChecklistError { line: None, reason: format!("The text {}.", OverLimit::Bytes) });
         }
         let edited = EditedPlan::read(shown, text, self.plan())?;
         let mut tasks = Vec::new();

@@ -1,6 +1,6 @@
 //! The person's edits, from a subcommand or from the panel. Each says what it did, or why it could not.
 
-use super::Failure;
+use super::CommandError;
 use crate::call::{Action, Call, Edit, Fields, Links};
 use crate::change;
 use crate::journal::PLAN_ENTRY;
@@ -26,7 +26,7 @@ impl Session {
         Ok(delta)
     }
 
-    pub(super) fn edit_by_call(&mut self, call: &Call, host: &impl Host) -> Result<String, Failure> {
+    pub(super) fn edit_by_call(&mut self, call: &Call, host: &impl Host) -> Result<String, CommandError> {
         let delta = self.edit(|draft| change::apply(call, draft), host)?;
         let text = describe(self.plan(), &delta);
         Ok(self.keep_for_undo(delta, text))
@@ -38,7 +38,7 @@ impl Session {
         text: &str,
         after: Option<TaskId>,
         host: &impl Host,
-    ) -> Result<String, Failure> {
+    ) -> Result<String, CommandError> {
         let fields = Fields { by_id: Links { after, ..Links::default() }, ..Fields::default() };
         let own = Edit { subject: subject(text)?, fields, ..Edit::default() };
         self.edit_by_call(&Call { own, ..Call::of(Action::Create) }, host)
@@ -62,8 +62,8 @@ impl Session {
     }
 }
 
-pub(super) fn subject(text: &str) -> Result<Line, Failure> {
-    let line = bounded_line(text).map_err(|limit| Failure(format!("The text {limit}.")))?;
+pub(super) fn subject(text: &str) -> Result<Line, CommandError> {
+    let line = bounded_line(text).map_err(|limit| CommandError(format!("The text {limit}.")))?;
     line.non_empty().ok_or("A task needs some text.".into())
 }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::dialog::Question;
 use super::import::{TaskFile, in_file};
-use super::{Answer, Failure};
-use crate::checklist::{self, Difference, Export, Problem, Update};
+use super::{Answer, CommandError};
+use crate::checklist::{self, ChecklistError, Difference, Export, Update};
 use crate::files::{Encoding, read_text, write_atomically};
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 use crate::plan::{Draft, Task, TaskId};
@@ -27,27 +27,27 @@ struct Existing {
 }
 
 impl Session {
-    pub(super) fn export(&mut self, typed: &str, host: &impl Host) -> Result<Answer, Failure> {
+    pub(super) fn export(&mut self, typed: &str, host: &impl Host) -> Result<Answer, CommandError> {
         if self.plan().overall().live() == 0 {
             return Err("There are no tasks to export.".into());
         }
-        let file = TaskFile::typed(typed, &self.surroundings.cwd);
+        let file = TaskFile::typed(typed, &self.host_info.cwd);
         let name = &file.name;
         match file.path.metadata() {
             Ok(metadata) if !metadata.is_file() => {
-                return Err(Failure(format!("{name} is not a regular file.")));
+                return Err(CommandError(format!("{name} is not a regular file.")));
             }
             Ok(metadata) if metadata.len() > 0 => {}
             Err(_) if file.path.parent().is_some_and(|folder| !folder.exists()) => {
-                return Err(Failure(format!("Cannot write {name}: its folder does not exist.")));
+                return Err(CommandError(format!("Cannot write {name}: its folder does not exist.")));
             }
             Err(error) if error.kind() != ErrorKind::NotFound => {
-                return Err(Failure(format!("Cannot write {name}: {error}.")));
+                return Err(CommandError(format!("Cannot write {name}: {error}.")));
             }
             _ => return self.write_whole_plan(&file, host),
         }
 
-        let can_ask = self.surroundings.mode.has_someone_to_ask();
+        let can_ask = self.host_info.mode.has_someone_to_ask();
         let (reason, options) = match self.read_existing(&file) {
             Ok(existing) if !existing.update.is_checklist => {
                 (format!("{name} is no checklist."), vec![APPEND])
@@ -57,10 +57,10 @@ impl Session {
                 vec![UPDATE],
             ),
             Ok(existing) => return self.write_update(&file, existing, host),
-            Err(Failure(reason)) => (reason, Vec::new()),
+            Err(CommandError(reason)) => (reason, Vec::new()),
         };
         if !can_ask {
-            return Err(Failure(format!("{reason} There is no one to ask, so it was left alone.")));
+            return Err(CommandError(format!("{reason} There is no one to ask, so it was left alone.")));
         }
         let options = options.into_iter().chain([REPLACE, CANCEL]).map(String::from).collect();
         Ok(self.ask_to_choose(Question::Export(file.path), reason, options))
@@ -72,8 +72,8 @@ impl Session {
         path: &Path,
         option: &str,
         host: &impl Host,
-    ) -> Result<Answer, Failure> {
-        let file = TaskFile::at(path.into(), &self.surroundings.cwd);
+    ) -> Result<Answer, CommandError> {
+        let file = TaskFile::at(path.into(), &self.host_info.cwd);
         match option {
             UPDATE | APPEND => self.write_update(&file, self.read_existing(&file)?, host),
             REPLACE => self.write_whole_plan(&file, host),
@@ -81,16 +81,17 @@ impl Session {
         }
     }
 
-    fn read_existing(&self, file: &TaskFile) -> Result<Existing, Failure> {
+    fn read_existing(&self, file: &TaskFile) -> Result<Existing, CommandError> {
         let name = &file.name;
-        let old = read_text(&file.path).map_err(|error| Failure(format!("Cannot read {name}: {error}.")))?;
-        let cannot_update = |problem: Problem| in_file(name, problem, "So it cannot be updated.");
+        let old =
+            read_text(&file.path).map_err(|error| CommandError(format!("Cannot read {name}: {error}.")))?;
+        let cannot_update = |problem: ChecklistError| in_file(name, problem, "So it cannot be updated.");
         let checklist = checklist::read(&old.text, file.dialect).map_err(cannot_update)?;
         let update = checklist::update(&old.text, &checklist, name, self.plan()).map_err(cannot_update)?;
         Ok(Existing { is_unchanged: update.export.text == old.text, update, encoding: old.encoding })
     }
 
-    fn write_whole_plan(&mut self, file: &TaskFile, host: &impl Host) -> Result<Answer, Failure> {
+    fn write_whole_plan(&mut self, file: &TaskFile, host: &impl Host) -> Result<Answer, CommandError> {
         let export = checklist::export(self.plan(), &file.name, file.dialect);
         let export = export.map_err(|problem| {
             in_file(&file.name, problem, "Import would refuse that, so nothing was written.")
@@ -106,15 +107,19 @@ impl Session {
         file: &TaskFile,
         existing: Existing,
         host: &impl Host,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CommandError> {
         let Existing { update, encoding, is_unchanged } = existing;
         let mut text = if is_unchanged {
             format!("No change to {}.", file.name)
         } else {
             write(file, &update.export, &encoding)?;
-            let marks = (update.marks_set > 0).then(|| format!("{} marked", count(update.marks_set, "task")));
-            let added = (update.added > 0).then(|| format!("{} added", count(update.added, "task")));
-            format!("Updated {}: {}.", file.name, listing(marks.into_iter().chain(added), 2, String::from))
+            let mut parts = Vec::new();
+            for (tasks, verb) in [(update.marks_set, "marked"), (update.added, "added")] {
+                if tasks > 0 {
+                    parts.push(format!("{} {verb}", count(tasks, "task")));
+                }
+            }
+            format!("Updated {}: {}.", file.name, parts.join(", "))
         };
         text += &differences(&update);
         self.remember_items(update.export, host)?;
@@ -122,7 +127,7 @@ impl Session {
     }
 
     /// From now on the file's items are these tasks. That is no edit of the person's, so it cannot be undone.
-    fn remember_items(&mut self, export: Export, host: &impl Host) -> Result<(), Failure> {
+    fn remember_items(&mut self, export: Export, host: &impl Host) -> Result<(), CommandError> {
         let remember = |draft: &mut Draft| {
             for (id, source) in export.sources {
                 if draft[id].source_in(&source.file) != Some(&source) {
@@ -133,7 +138,7 @@ impl Session {
         };
         match self.edit(remember, host) {
             Ok(_) => Ok(()),
-            Err(refusal) => Err(Failure(format!(
+            Err(refusal) => Err(CommandError(format!(
                 "The file was written, but the session was not. {}",
                 refusal.for_person()
             ))),
@@ -141,15 +146,16 @@ impl Session {
     }
 }
 
-fn write(file: &TaskFile, export: &Export, encoding: &Encoding) -> Result<(), Failure> {
+fn write(file: &TaskFile, export: &Export, encoding: &Encoding) -> Result<(), CommandError> {
     let (name, bytes) = (&file.name, encoding.encode(&export.text));
     if bytes.len() > MAX_INPUT_BYTES {
-        return Err(Failure(format!(
+        return Err(CommandError(format!(
             "Nothing was written to {name}: the text {}, so import would refuse it.",
             OverLimit::Bytes
         )));
     }
-    write_atomically(&file.path, &bytes).map_err(|error| Failure(format!("Cannot write {name}: {error}.")))
+    write_atomically(&file.path, &bytes)
+        .map_err(|error| CommandError(format!("Cannot write {name}: {error}.")))
 }
 
 fn differences(update: &Update) -> String {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::dialog::Question;
 use super::verbs::split_word;
-use super::{Answer, Failure};
-use crate::checklist::{self, Dialect, ImportReport, Imported, NewCheck, Problem};
+use super::{Answer, CommandError};
+use crate::checklist::{self, ChecklistError, Dialect, ImportReport, Imported, NewCheck};
 use crate::files::{read_text, real_path, relative_name, typed_path};
 use crate::plan::{Change, Delta, Status, TaskId};
 use crate::session::{Host, Session};
@@ -36,35 +36,41 @@ impl TaskFile {
     }
 }
 
-pub(super) fn in_file(name: &Line, Problem { line, reason }: Problem, consequence: &str) -> Failure {
+pub(super) fn in_file(
+    name: &Line,
+    ChecklistError { line, reason }: ChecklistError,
+    consequence: &str,
+) -> CommandError {
     let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
-    Failure(format!("{name}{line}: {reason} {consequence}"))
+    CommandError(format!("{name}{line}: {reason} {consequence}"))
 }
 
-fn not_imported(name: &Line, problem: Problem) -> Failure {
+fn not_imported(name: &Line, problem: ChecklistError) -> CommandError {
     in_file(name, problem, "Nothing was imported.")
 }
 
 impl Session {
-    pub(super) fn import(&mut self, arguments: &str, host: &impl Host) -> Result<Answer, Failure> {
+    pub(super) fn import(&mut self, arguments: &str, host: &impl Host) -> Result<Answer, CommandError> {
         let flagged = match split_word(arguments) {
             (CHECKS_FLAG, rest) => Some(rest),
             _ => arguments.strip_suffix(CHECKS_FLAG).filter(|rest| rest.ends_with(' ')).map(str::trim_end),
         };
         let TaskFile { path, name, dialect } =
-            TaskFile::typed(flagged.unwrap_or(arguments), &self.surroundings.cwd);
-        let file = read_text(&path).map_err(|error| Failure(format!("Cannot read {name}: {error}.")))?;
+            TaskFile::typed(flagged.unwrap_or(arguments), &self.host_info.cwd);
+        let file = read_text(&path).map_err(|error| CommandError(format!("Cannot read {name}: {error}.")))?;
         let checklist =
             checklist::read(&file.text, dialect).map_err(|problem| not_imported(&name, problem))?;
         if checklist.items.is_empty() {
             let unread = unread_remark(&checklist.unread_lines);
-            return Err(Failure(format!("{name} has no tasks, such as \"- [ ] Write the tests\".{unread}")));
+            return Err(CommandError(format!(
+                "{name} has no tasks, such as \"- [ ] Write the tests\".{unread}"
+            )));
         }
         let imported =
             Imported::new(checklist, name.clone()).map_err(|problem| not_imported(&name, problem))?;
 
         let shown = imported.new_checks(self.plan());
-        if shown.is_empty() || flagged.is_some() || !self.surroundings.mode.has_someone_to_ask() {
+        if shown.is_empty() || flagged.is_some() || !self.host_info.mode.has_someone_to_ask() {
             return self.import_as_agreed(imported, &shown, flagged.is_some(), host);
         }
         let commands = list_checks(shown.iter().map(|check| (&check.subject, &check.command)));
@@ -85,7 +91,7 @@ impl Session {
         shown: &[NewCheck],
         agreed: bool,
         host: &impl Host,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<Answer, CommandError> {
         let commands: HashSet<&Text> = shown.iter().filter(|_| agreed).map(|check| &check.command).collect();
         let mut report = ImportReport::default();
         let delta = match self.edit(|draft| imported.apply(&commands, draft, &mut report), host) {

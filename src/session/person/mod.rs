@@ -55,7 +55,7 @@ impl PersonSide {
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Answer {
-    /// All that there is to say is in the news.
+    /// All that there is to say is in the effects.
     Done,
     Panel,
     Run {
@@ -79,15 +79,15 @@ pub enum Answer {
 }
 
 /// Why a command did nothing, in words for the person.
-struct Failure(String);
+struct CommandError(String);
 
-impl From<Refusal> for Failure {
+impl From<Refusal> for CommandError {
     fn from(refusal: Refusal) -> Self {
         Self(refusal.for_person())
     }
 }
 
-impl From<&str> for Failure {
+impl From<&str> for CommandError {
     fn from(reason: &str) -> Self {
         Self(reason.into())
     }

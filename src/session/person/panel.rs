@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{check_fields, waiting_fields};
 use super::edits::subject;
 use super::nudge::{one_row_down, one_row_up};
-use super::{Answer, Failure};
+use super::{Answer, CommandError};
 use crate::call::{Action, Call, Edit, Fields, NO_CHECK};
 use crate::plan::{Status, Task, TaskId};
 use crate::session::{Host, Session, Viewport};
@@ -92,7 +92,7 @@ impl Session {
         if self.person.is_closed {
             return PanelAction::Close;
         }
-        self.news.redraw = true;
+        self.effects.redraw = true;
         match input {
             PanelInput::Key { key } => return self.press(&key, host),
             PanelInput::Text { text } => return self.take_typed(text, host),
@@ -224,9 +224,9 @@ impl Session {
     fn set_fields(
         &mut self,
         id: TaskId,
-        fields: Result<Fields, Failure>,
+        fields: Result<Fields, CommandError>,
         host: &impl Host,
-    ) -> Result<String, Failure> {
+    ) -> Result<String, CommandError> {
         self.edit_by_call(&Call::transition(vec![Edit::of(id, fields?)]), host)
     }
 
@@ -268,7 +268,7 @@ impl Session {
         PanelAction::Ask { text: text.into() }
     }
 
-    fn show_outcome(&mut self, outcome: Result<String, Failure>) {
-        self.person.panel.message = Some(outcome.map_err(|Failure(reason)| reason));
+    fn show_outcome(&mut self, outcome: Result<String, CommandError>) {
+        self.person.panel.message = Some(outcome.map_err(|CommandError(reason)| reason));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::dialog::Question;
 use super::edits::replaced_remark;
-use super::{Answer, Failure};
+use super::{Answer, CommandError};
 use crate::journal::earlier_plans;
 use crate::plan::{Draft, Plan};
 use crate::session::{Host, Session};
@@ -12,9 +12,9 @@ const MAX_CHOICES: usize = 50;
 
 impl Session {
     /// The choice is among the plan that was replaced last and all that hold open work.
-    pub(super) fn restore(&mut self, host: &impl Host) -> Result<Answer, Failure> {
+    pub(super) fn restore(&mut self, host: &impl Host) -> Result<Answer, CommandError> {
         let mut plans: Vec<Plan> = Vec::new();
-        for plan in earlier_plans(self.surroundings.stored_branch(host), self.plan().era()) {
+        for plan in earlier_plans(self.host_info.stored_branch(host), self.plan().era()) {
             let is_choice = plans.is_empty() || plan.overall().open() > 0;
             if is_choice && plan != *self.plan() && !plans.contains(&plan) {
                 plans.push(plan);
@@ -26,7 +26,7 @@ impl Session {
         if plans.is_empty() {
             return Err("No plan has been replaced in this session.".into());
         }
-        if plans.len() == 1 || !self.surroundings.mode.has_someone_to_ask() {
+        if plans.len() == 1 || !self.host_info.mode.has_someone_to_ask() {
             return self.bring_back(plans.swap_remove(0), host);
         }
         let options = plans.iter().zip(1..).map(|(plan, number)| option(plan, number)).collect();
@@ -37,7 +37,7 @@ impl Session {
         ))
     }
 
-    pub(super) fn bring_back(&mut self, plan: Plan, host: &impl Host) -> Result<Answer, Failure> {
+    pub(super) fn bring_back(&mut self, plan: Plan, host: &impl Host) -> Result<Answer, CommandError> {
         let bring_back = |draft: &mut Draft| {
             draft.bring_back(plan);
             Ok(())

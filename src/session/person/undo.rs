@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Failure;
+use super::CommandError;
 use super::edits::describe;
 use crate::plan::{Author, Change, Delta, Draft, Move, Patch, Place, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
@@ -123,7 +123,7 @@ impl Step {
 }
 
 impl Session {
-    pub(super) fn undo(&mut self, host: &impl Host) -> Result<String, Failure> {
+    pub(super) fn undo(&mut self, host: &impl Host) -> Result<String, CommandError> {
         let Some(step) = self.person.history.steps.pop_back() else {
             return Err("You have no edit to undo. /todos restore brings back a replaced plan.".into());
         };
@@ -151,7 +151,7 @@ impl Session {
                 self.person.history.follow_others(&step.delta);
                 let edit = describe(self.plan(), &step.delta);
                 let edit = edit.trim_end_matches('.');
-                Err(Failure(format!(
+                Err(CommandError(format!(
                     "Your last edit stays ({edit}). {reason} Undo again for the edit before it."
                 )))
             }

@@ -8,7 +8,7 @@ use crate::reply::Progress;
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct News {
+pub struct Effects {
     /// Present when the plan has changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub progress: Option<Progress>,
@@ -42,7 +42,7 @@ pub enum Level {
     Error,
 }
 
-impl News {
+impl Effects {
     pub(super) fn tell(&mut self, level: Level, text: String) {
         self.notices.push(Notice { level, text });
     }
