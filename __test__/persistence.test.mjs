@@ -123,8 +123,8 @@ test("a damaged entry and a newer one are told once, and the next write is a che
   await pi.stop();
   const text = fs.readFileSync(pi.sessionFile(), "utf8");
   const broken = text
-    .replace('"edit":[{"id":1', '"edit":[{"id":"?"')
-    .replace(/"v":2(,"era":1,"edit":\[\{"id":2)/, '"v":3$1');
+    .replace(/("at":\d+,"done":)\[1\]/, '$1["?"]')
+    .replace(/"v":2(,"era":1,"at":\d+,"done":\[2)/, '"v":3$1');
   fs.writeFileSync(pi.sessionFile(), broken);
   const again = await resume(t, pi);
   await again.prompt([done(3)]);

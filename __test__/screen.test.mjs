@@ -100,6 +100,7 @@ test("a call draws while its arguments stream, and the widget can sit below the 
 
 for (const [name, row] of [
   ["pi9-todo-0.3.7", /todo transition · 3\/7 done · 8 tasks, on #5 Wire/],
+  ["format-1", /todo transition · 1\/8 done · Completed #1 Read/],
   ["rpiv-todo-2.11.0", /todo create · 0\/1 done/],
 ]) {
   test(`the rows of ${name}, and an old record, still draw`, async (t) => {

@@ -145,8 +145,14 @@ async function resume(history, count, target) {
     await host.stop();
     return elapsed;
   };
-  const times = await inTurn(count > 100 ? 5 : 21, TOOLS.map(open));
-  report(`Resume, ${number(count)} tasks, ${history}`, times, target, duration);
+  const onlyRead = () => {
+    globalThis.gc();
+    return time(() => openSession(files[0]));
+  };
+  const [mine, theirs, floor] = await inTurn(count > 100 ? 7 : 21, [...TOOLS.map(open), onlyRead]);
+  report(`Resume, ${number(count)} tasks, ${history}`, [mine, theirs], target, duration);
+  if (theirs / mine < target)
+    row("The same, Pi's reading of our file alone", duration(floor), duration(theirs), ratio(theirs / floor), "floor");
   for (const file of files) fs.rmSync(file);
 }
 

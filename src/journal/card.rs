@@ -4,8 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::Error;
 use serde::ser::SerializeSeq;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::peers::read_snapshot;
@@ -13,6 +14,16 @@ use crate::json::is_default;
 use crate::plan::{ListKey, Phase, Plan, Status, Tally, Task, TaskId};
 use crate::text::{Line, Text};
 use crate::time::Moment;
+
+/// A card stores a status as its place in this list.
+const STATUSES: [Status; 6] = [
+    Status::Pending,
+    Status::InProgress,
+    Status::Waiting,
+    Status::Completed,
+    Status::Cancelled,
+    Status::Deleted,
+];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Card {
@@ -53,6 +64,7 @@ pub struct CardPhase {
 #[derive(Debug, Deserialize)]
 pub struct CardItem {
     pub id: TaskId,
+    #[serde(deserialize_with = "numbered_or_named")]
     pub status: Status,
     pub subject: Line,
     #[serde(default)]
@@ -189,11 +201,20 @@ impl Serialize for CardItem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(None)?;
         list.serialize_element(&self.id)?;
-        list.serialize_element(&self.status)?;
+        list.serialize_element(&STATUSES.iter().position(|&status| status == self.status))?;
         list.serialize_element(&self.subject)?;
         if !is_default(&self.remark) {
             list.serialize_element(&self.remark)?;
         }
         list.end()
+    }
+}
+
+/// The cards of format 1 have the status's name.
+fn numbered_or_named<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Status, D::Error> {
+    let saved = Value::deserialize(deserializer)?;
+    match saved.as_u64().and_then(|number| STATUSES.get(number as usize)) {
+        Some(&status) => Ok(status),
+        None => Status::deserialize(saved).map_err(D::Error::custom),
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::json::is_default;
-use crate::plan::{Author, Change, Delta, History, List, Patch, Phase, Place, Plan, Task, TaskId};
+use crate::plan::{Author, Change, Delta, History, List, Patch, Phase, Place, Plan, Status, Task, TaskId};
 use crate::text::Line;
 use crate::time::Moment;
 
@@ -27,13 +27,18 @@ pub struct Entry {
     pub list: Option<List>,
     #[serde(skip_serializing_if = "is_default")]
     pub history: History,
-    /// When the statuses in `edit` changed. The tasks' times then follow from it, and are left out.
+    /// When the statuses in `edit`, `done` and `start` changed. The tasks' times then follow from it, and are left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Moment>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub add: Vec<StoredPhase>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edit: Vec<Patch>,
+    /// The two commonest edits, in fewer bytes: tasks that were only completed, or only started.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub done: Vec<TaskId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub start: Vec<TaskId>,
     #[serde(rename = "move", skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<StoredMove>,
     #[serde(skip_serializing_if = "is_default")]
@@ -122,6 +127,8 @@ impl Entry {
             }
             Place { after, .. } => StoredMove { id, after, phase: Line::default() },
         };
+        let done = take_plain_edits(&mut edit, Status::Completed);
+        let start = take_plain_edits(&mut edit, Status::InProgress);
         Self {
             v: VERSION,
             era: Some(plan.era),
@@ -129,6 +136,8 @@ impl Entry {
             at,
             add: add.into_values().collect(),
             edit,
+            done,
+            start,
             moves: moved.into_iter().map(stored_move).collect(),
             ..Self::default()
         }
@@ -143,7 +152,11 @@ impl Entry {
     }
 
     pub fn says_nothing(&self) -> bool {
-        self.add.is_empty() && self.edit.is_empty() && self.moves.is_empty()
+        self.add.is_empty()
+            && self.edit.is_empty()
+            && self.done.is_empty()
+            && self.start.is_empty()
+            && self.moves.is_empty()
     }
 
     fn has_only_keys_of_version_1(&self) -> bool {
@@ -156,6 +169,8 @@ impl Entry {
         };
         self.moves.is_empty()
             && self.at.is_none()
+            && self.done.is_empty()
+            && self.start.is_empty()
             && self.by == Author::Model
             && is_default(&self.history)
             && self.add.iter().all(|phase| !phase.hide_when_empty && phase.tasks.iter().all(is_old))
@@ -180,7 +195,9 @@ impl Entry {
                 plan.put(task);
             }
         }
-        for patch in self.edit {
+        let done = self.done.into_iter().map(|id| plain_edit(id, Status::Completed));
+        let started = self.start.into_iter().map(|id| plain_edit(id, Status::InProgress));
+        for patch in self.edit.into_iter().chain(done).chain(started) {
             is_whole &= replay_edit(patch, self.at, self.notice.is_some(), plan);
         }
         for stored_move in self.moves {
@@ -195,6 +212,15 @@ impl Entry {
         }
         is_whole
     }
+}
+
+fn plain_edit(id: TaskId, status: Status) -> Patch {
+    Patch { status: Some(status), ..Patch::empty(id) }
+}
+
+/// Takes out the edits that only give `status`, and returns their tasks.
+fn take_plain_edits(edits: &mut Vec<Patch>, status: Status) -> Vec<TaskId> {
+    edits.extract_if(.., |edit| *edit == plain_edit(edit.id, status)).map(|edit| edit.id).collect()
 }
 
 /// The moment from which the times of all these changes of status follow. An undo, which puts times back, has none.

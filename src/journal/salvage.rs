@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::Flaw;
 use super::entry::{Entry, StoredMove, StoredPhase, VERSION};
 use crate::json;
-use crate::plan::Patch;
+use crate::plan::{Patch, TaskId};
 
 pub struct Salvaged {
     pub entry: Entry,
@@ -36,7 +36,9 @@ fn prune_entry(entry: &Value) -> Value {
     let mut entry = entry.clone();
     prune_items(&mut entry, "add", prune_phase);
     prune_items(&mut entry, "edit", prune_patch);
-    prune_items(&mut entry, "move", |item| is_valid::<StoredMove>(item).then(|| item.clone()));
+    prune_items(&mut entry, "done", if_valid::<TaskId>);
+    prune_items(&mut entry, "start", if_valid::<TaskId>);
+    prune_items(&mut entry, "move", if_valid::<StoredMove>);
     valid_keys::<Entry>(&entry, &json!({}))
 }
 
@@ -73,6 +75,10 @@ fn valid_keys<T: DeserializeOwned>(object: &Value, least: &Value) -> Value {
         }
     }
     kept.into()
+}
+
+fn if_valid<T: DeserializeOwned>(value: &Value) -> Option<Value> {
+    if is_valid::<T>(value) { Some(value.clone()) } else { None }
 }
 
 fn is_valid<T: DeserializeOwned>(value: &Value) -> bool {

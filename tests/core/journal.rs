@@ -39,8 +39,12 @@ fn restoring_reads_back_only_to_the_last_checkpoint() {
 
 #[test]
 fn damage_costs_only_what_it_hit_and_is_told_once() {
-    let saved = Todo::after(&[FLAT, r#"{"done":[1]}"#, r#"{"subject":"Rake"}"#, r#"{"start":[4]}"#]).saved();
+    let saved =
+        Todo::after(&[FLAT, r#"{"done":[1],"note":"Deep"}"#, r#"{"subject":"Rake"}"#, r#"{"start":[4]}"#])
+            .saved();
     for (entry, from, to, flaw, outline) in [
+        (3, "start", "stbrt", Flaw::Damaged, "Dig completed, Plant, Water, Rake"),
+        (3, "[4]", "[null,4]", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
         (1, "completed", "compl", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "{", "", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "status", "stbtus", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
