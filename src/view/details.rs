@@ -35,7 +35,7 @@ pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'st
         (Tone::Muted, labelled("Note", &task.note)),
         (Tone::Muted, labelled(check_label(task), &task.check)),
         (Tone::Muted, labelled("Blocks", &listing(plan.dependants(task.id), 20, related))),
-        (Tone::Muted, task.description.to_string()),
+        (Tone::Muted, description(task)),
         (Tone::Dim, times(task)),
         (Tone::Dim, labelled("Owner", &task.owner)),
     ];
@@ -65,4 +65,11 @@ fn times(task: &Task) -> String {
         (None, Some(end)) => format!("Finished {}", end.date_and_time()),
         (None, None) => String::new(),
     }
+}
+
+/// Without the line of a task file that gave the check, which has its own row.
+fn description(task: &Task) -> String {
+    let ending = format!("`{}`", task.check);
+    let gave_check = |line: &str| task.has_check() && line.contains("Check") && line.ends_with(&ending);
+    task.description.lines().filter(|line| !gave_check(line)).collect::<Vec<_>>().join("\n")
 }

@@ -57,6 +57,9 @@ fn verbs_and_ids_complete() {
         ("move 2 ", &["move 2 before", "move 2 after"]),
         ("move 2 after ", &["move 2 after 3", "move 2 after 1"]),
         ("check 2 npm ", &[]),
+        ("check a", &["check all"]),
+        ("check all", &[]),
+        ("check all ", &[]),
     ] {
         let found = serde_json::to_value(todo.session.complete(typed)).unwrap();
         assert_eq!(
@@ -167,4 +170,12 @@ fn restore_reaches_every_plan_with_open_work() {
 fn the_printed_plan_marks_where_the_current_list_ends() {
     let mut todo = Todo::after(&[FLAT, r#"{"done":[1,2,3]}"#, r#"{"subject":"Rake"}"#]);
     assert_says(&todo.command(""), "\n  ○ #4 Rake\nEarlier lists, not counted above\n  ✓ #1 Dig");
+}
+
+#[test]
+fn a_reason_that_starts_with_a_number_is_not_taken_for_an_id() {
+    let mut todo = Todo::after(&[FLAT]);
+    assert_says(&todo.failure("wait 2 3 days"), "Put a colon");
+    todo.command("wait 2: 3 days");
+    assert_eq!((todo.outline().as_str(), &*todo.task(2).note), ("Dig, Plant waiting, Water", "3 days"));
 }

@@ -203,7 +203,7 @@ fn a_check_in_a_file_is_kept_only_if_the_person_agrees() {
 
     todo.command("clear");
     todo.restart(Mode::Print);
-    assert_says(&todo.command("import"), "Left out 2 checks; /todos import --checks TODO.md");
+    assert_says(&todo.command("import"), "Left out 2 checks, which /todos import --checks TODO.md");
     assert_eq!(checks(&todo), none);
     todo.command("import --checks TODO.md");
     assert_eq!(checks(&todo), both);

@@ -52,6 +52,7 @@ impl Session {
         }
         let done = match subcommand.verb {
             Verb::Add => self.add(rest, None, host)?,
+            Verb::SetStatus(Status::Waiting) => self.edit_by_call(&wait_call(rest, usage())?, host)?,
             Verb::SetStatus(status) => self.edit_by_call(&status_call(subcommand, status, rest)?, host)?,
             Verb::Move => self.edit_by_call(&move_call(rest).ok_or_else(usage)?, host)?,
             Verb::Check => self.edit_by_call(&self.check_call(rest, usage())?, host)?,
@@ -133,11 +134,26 @@ fn same_for_each(ids: Vec<TaskId>, fields: &Fields) -> Call {
 }
 
 fn status_call(subcommand: &Subcommand, status: Status, arguments: &str) -> Result<Call, CommandError> {
-    match verbs::leading_ids(arguments) {
-        Some((ids, reason)) if status == Status::Waiting => Ok(same_for_each(ids, &waiting_fields(reason)?)),
-        Some((ids, "")) => Ok(same_for_each(ids, &Fields::status(status))),
-        _ => Err(CommandError(format!("/todos {0} takes ids, such as: /todos {0} 2 5-7", subcommand.name))),
+    match verbs::ids(arguments) {
+        Some(ids) => Ok(same_for_each(ids, &Fields::status(status))),
+        None => {
+            Err(CommandError(format!("/todos {0} takes ids, such as: /todos {0} 2 5-7", subcommand.name)))
+        }
     }
+}
+
+/// A colon may end the ids, and must where the reason could start with a number.
+fn wait_call(arguments: &str, usage: CommandError) -> Result<Call, CommandError> {
+    if let Some((ids, reason)) = arguments.split_once(':')
+        && let Some(ids) = verbs::ids(ids)
+    {
+        return Ok(same_for_each(ids, &waiting_fields(reason)?));
+    }
+    let (ids, reason) = verbs::leading_ids(arguments).ok_or(usage)?;
+    if ids.len() > 1 && !reason.is_empty() {
+        return Err("Put a colon between the ids and the reason, such as: /todos wait 2: 3 days".into());
+    }
+    Ok(same_for_each(ids, &waiting_fields(reason)?))
 }
 
 pub(super) fn waiting_fields(reason: &str) -> Result<Fields, CommandError> {

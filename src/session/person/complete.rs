@@ -38,9 +38,12 @@ impl Session {
         let head = &typed[..typed.len() - partial.len()];
         let given: Vec<&str> = head.split([' ', ',']).filter(|part| !part.is_empty()).skip(1).collect();
         match (subcommand.verb, given.len()) {
+            (Verb::Check, 0) if !partial.is_empty() && "all".starts_with(split_word(&partial).0) => {
+                return complete_word(&["all"], head, &partial);
+            }
             (Verb::SetStatus(Status::Waiting) | Verb::Check | Verb::Show | Verb::Move, 0)
             | (Verb::Move, 2) => {}
-            (Verb::Move, 1) => return complete_side(head, &partial),
+            (Verb::Move, 1) => return complete_word(&["before", "after"], head, &partial),
             (Verb::SetStatus(status), _) if status != Status::Waiting => {}
             _ => return Vec::new(),
         }
@@ -88,13 +91,11 @@ fn complete_verb(start: &str) -> Vec<Completion> {
     SUBCOMMANDS.iter().filter(|subcommand| subcommand.name.starts_with(start)).map(complete).collect()
 }
 
-fn complete_side(head: &str, start: &str) -> Vec<Completion> {
-    let sides = ["before", "after"].into_iter().filter(|side| side.starts_with(start) && *side != start);
-    sides
-        .map(|side| Completion {
-            value: format!("{head}{side}"),
-            label: side.into(),
-            description: String::new(),
-        })
-        .collect()
+fn complete_word(words: &[&str], head: &str, start: &str) -> Vec<Completion> {
+    let complete = |&word: &&str| Completion {
+        value: format!("{head}{word}"),
+        label: word.into(),
+        description: String::new(),
+    };
+    words.iter().filter(|word| word.starts_with(start) && **word != start).map(complete).collect()
 }

@@ -111,7 +111,7 @@ impl Session {
             (checks, true) => text += &format!(" Kept {}.", count(checks, "check")),
             (checks, false) => {
                 let (checks, file) = (count(checks, "check"), &imported.file);
-                text += &format!(" Left out {checks}; /todos import {CHECKS_FLAG} {file} agrees to them.");
+                text += &format!(" Left out {checks}, which /todos import {CHECKS_FLAG} {file} would keep.");
             }
         }
         let text = self.keep_for_undo(delta, text);

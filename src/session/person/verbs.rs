@@ -45,7 +45,7 @@ pub const SUBCOMMANDS: [Subcommand; 19] = [
     subcommand("add", " TEXT", "Add a task", Verb::Add),
     subcommand("start", " ID…", "Mark tasks as in progress", Verb::SetStatus(Status::InProgress)),
     subcommand("done", " ID…", "Mark tasks as completed", Verb::SetStatus(Status::Completed)),
-    subcommand("wait", " ID… [REASON]", "Mark tasks as waiting", Verb::SetStatus(Status::Waiting)),
+    subcommand("wait", " ID…[: REASON]", "Mark tasks as waiting", Verb::SetStatus(Status::Waiting)),
     subcommand("cancel", " ID…", "Cancel tasks", Verb::SetStatus(Status::Cancelled)),
     subcommand("reopen", " ID…", "Set tasks back to pending", Verb::SetStatus(Status::Pending)),
     subcommand("delete", " ID…", "Delete tasks", Verb::SetStatus(Status::Deleted)),
