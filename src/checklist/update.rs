@@ -10,7 +10,7 @@ use super::title::{Marks, STRIKE, TICK};
 use super::write::box_mark;
 use super::{Checklist, ChecklistError, Dialect, Item, read};
 use crate::marks::drawn_mark;
-use crate::plan::{Plan, Source, Status, Task, TaskId};
+use crate::plan::{Author, Plan, Source, Status, Task, TaskId};
 use crate::text::Line;
 
 pub struct Update {
@@ -33,6 +33,7 @@ pub enum Difference {
     /// Someone took its item out of the file, or reworded it.
     LeftFile,
     OfOtherFile,
+    Unproven,
 }
 
 /// Text that takes the place of a range, and the tasks that it adds.
@@ -77,6 +78,9 @@ pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Re
     }
     let mut marks_set = 0;
     for (item, &id) in checklist.items.iter().zip(&matches) {
+        let unproven = id.filter(|&id| has_escaped_its_check(item, &plan[id], file));
+        differences.extend(unproven.map(|id| (id, Difference::Unproven)));
+        let id = if unproven.is_some() { None } else { id };
         expected.push(Expected { offset: item.bullet.end, task: id, is_added: false });
         let Some(task) = id.map(|id| &plan[id]) else { continue };
         match new_status(item, task, file) {
@@ -103,6 +107,14 @@ pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Re
         added: missing.len(),
         differences,
     })
+}
+
+/// A model that drops a task and makes it anew can complete it without the check that the file asks for.
+fn has_escaped_its_check(item: &Item, task: &Task, file: &Line) -> bool {
+    let is_claimed = task.status == Status::Completed && task.closed_by == Author::Model;
+    let is_proven = task.checked && task.check == item.tag.check;
+    let asks_for_proof = item.status.is_open() && !item.tag.check.is_empty();
+    is_claimed && asks_for_proof && !is_proven && task.source_in(file).is_none()
 }
 
 /// The status to mark the item with, or why it is left although it differs.

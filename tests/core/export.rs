@@ -179,3 +179,16 @@ fn a_namesake_under_a_new_label_is_not_the_one_that_gets_ticked() {
     todo.command("export");
     assert_eq!(todo.read("TODO.md"), "**Back**\n- [ ] Add tests\n\n**Front**\n- [x] Add tests\n- [ ] Ship\n");
 }
+
+#[test]
+fn a_task_that_the_model_made_anew_without_its_check_is_not_ticked() {
+    let (mut todo, text) = (Todo::after(&[]), "- [ ] Dig\n  Check: `false`\n");
+    todo.write("TODO.md", text);
+    todo.command("import --checks");
+    todo.request();
+    todo.ok(r#"{"action":"set","tasks":["Dig"],"done":[1]}"#);
+    for _ in 0..2 {
+        assert_says(&todo.command("export"), "without the file's check, and not ticked: #1.");
+        assert_eq!(todo.read("TODO.md"), text);
+    }
+}

@@ -173,6 +173,7 @@ fn differences(update: &Update) -> String {
             Difference::DeletedHere => format!(" Deleted here, and left in the file: {ids}."),
             Difference::LeftFile => format!(" No longer in the file, and not put back: {ids}."),
             Difference::OfOtherFile => format!(" Not added, since they belong to another file: {ids}."),
+            Difference::Unproven => format!(" Completed without the file's check, and not ticked: {ids}."),
             Difference::Renamed => format!(" Worded differently in the file, and left so: {ids}."),
         };
     }
