@@ -52,6 +52,11 @@ function decodeOrThrow(answer) {
   return decode(answer);
 }
 
+/** @param {ReadonlyArray<{ type: string, text?: string }>} content The parts of a tool's result. */
+function textOf(content) {
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
+}
+
 /** @param {string} joined */
 function lines(joined) {
   return joined ? joined.split("\n") : [];
@@ -70,4 +75,4 @@ function palette(styles) {
   return encode(codes);
 }
 
-module.exports = { decode, decodeOrThrow, encode, encodeCall, lines, palette, refusal };
+module.exports = { decode, decodeOrThrow, encode, encodeCall, lines, palette, refusal, textOf };

@@ -5,7 +5,7 @@
 /** @import { FromPi } from "./connect.js" */
 /** @import { Link } from "./link.js" */
 /** @typedef {Parameters<NonNullable<ToolDefinition["renderCall"]>>[2]} RowContext */
-const { lines, palette } = require("../convert.js");
+const { lines, palette, textOf } = require("../convert.js");
 
 /** Pi and the addon can differ only over text beyond Latin and our own glyphs, and measuring is slow. */
 const DISPUTED_WIDTH = /[^\0-¬®-ſ━─○▶◊✓×…→]/;
@@ -111,7 +111,7 @@ class Screen {
     const details = result.details ?? null;
     const row = {
       action: actionOf(details) || actionOf(context.args),
-      text: result.content?.map((part) => (part.type === "text" ? part.text : "")).join("\n") ?? "",
+      text: textOf(result.content ?? []),
       isError: context.isError,
       // Nothing else tells Pi's HTML export from its terminal.
       isExported: "isError" in result && context.durationMs === undefined,

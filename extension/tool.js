@@ -3,7 +3,7 @@
 /** @import { CheckOutcome, Declaration, StepData } from "../types.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Screen } from "./screen.js" */
-const { decodeOrThrow, encode, encodeCall, refusal } = require("../convert.js");
+const { decodeOrThrow, encode, encodeCall, refusal, textOf } = require("../convert.js");
 
 /**
  * @param {Link} link
@@ -61,7 +61,7 @@ async function runCheck({ command, timeout }, ctx, signal) {
     return {
       isError,
       exitCode: Number.isInteger(exitCode) ? Number(exitCode) : undefined,
-      text: result.content.map((part) => (part.type === "text" ? part.text : "")).join("\n"),
+      text: textOf(result.content),
       aborted: signal?.aborted ?? false,
       terminate: result.terminate ?? false,
     };

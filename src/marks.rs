@@ -56,6 +56,10 @@ pub fn read_checkbox(text: &str) -> Option<Checkbox> {
     Some(Checkbox { status, mark: 1..close, is_drawn: false, end: text.len() - rest.len() })
 }
 
+pub fn is_drawn_box(c: char) -> bool {
+    DRAWN.iter().any(|(drawn, _)| drawn.starts_with(c))
+}
+
 pub fn bracketed_mark(status: Status) -> &'static str {
     BRACKETED.iter().find(|mark| mark.1 == status).map_or(" ", |mark| mark.0)
 }

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use super::SessionFile;
 use crate::files::real_path;
-use crate::journal::{Flaw, Restored, plan_digest};
+use crate::journal::{Restored, plan_digest};
 use crate::plan::Carried;
 use crate::time::Moment;
 
@@ -101,7 +101,7 @@ fn survey(files: Vec<Found>, cwd: &Path) -> Survey {
         }
         let Restored { plan, flaws, .. } = session.restore();
         survey.carried.extend(plan.history().carried.iter().cloned());
-        let is_too_new = flaws.iter().any(|flaw| matches!(flaw, Flaw::Newer(_)));
+        let is_too_new = flaws.iter().any(|flaw| flaw.is_too_new());
         match plan.most_pressing() {
             Some(next) if !is_too_new => {
                 let (done, total) = (plan.progress().done(), plan.progress().total());

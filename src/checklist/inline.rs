@@ -4,12 +4,11 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
-use super::title::TICK;
+use super::title::TICKS;
+use crate::marks::is_drawn_box;
 
 /// In front of the text, this keeps `1.` or `#` from being read as the start of a block.
 const LEAD: &str = "x ";
-/// A backslash cannot escape these, and as they are they would be read as marks.
-const MARK_SIGNS: [char; 6] = [TICK, '✔', '✓', '☐', '☑', '☒'];
 
 pub fn plain_text(markdown: &str) -> Cow<'_, str> {
     if !markdown.contains(['\\', '*', '_', '[', '<', '&']) {
@@ -51,6 +50,11 @@ fn kept_emphasis(source: &str, start: usize, length: usize) -> &str {
     if mark == "__" || is_within_word || inside.starts_with(['.', '/']) { mark } else { "" }
 }
 
+/// A backslash cannot escape these, and as they are they would be read as marks.
+fn is_mark_sign(c: char) -> bool {
+    TICKS.contains(&c) || is_drawn_box(c)
+}
+
 /// Markdown that shows as `text` in any viewer, and reads back as it.
 pub fn escaped(text: &str) -> String {
     let is_code_only = !text.contains(['\\', '*', '_', '[', ']', '<', '>', '&', '#', '~', '|', '$']);
@@ -62,14 +66,14 @@ pub fn escaped(text: &str) -> String {
             previous.is_alphanumeric() && chars.peek().is_some_and(|next| next.is_alphanumeric());
         let needs_escape = match c {
             '_' => !is_within_word,
-            '`' => !is_code_only || text.contains(MARK_SIGNS) || text.starts_with('='),
+            '`' => !is_code_only || text.contains(is_mark_sign) || text.starts_with('='),
             '=' => markdown.is_empty(),
             _ => "\\*[]<>&#~|$".contains(c),
         };
         if needs_escape {
             markdown.push('\\');
         }
-        if MARK_SIGNS.contains(&c) {
+        if is_mark_sign(c) {
             markdown += &format!("&#x{:x};", u32::from(c));
         } else {
             markdown.push(c);

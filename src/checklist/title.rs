@@ -8,7 +8,7 @@ use crate::marks::{Checkbox, read_checkbox};
 use crate::plan::{Status, TaskId};
 
 pub const TICK: char = '✅';
-const TICKS: [char; 3] = [TICK, '✔', '✓'];
+pub const TICKS: [char; 3] = [TICK, '✔', '✓'];
 pub const STRIKE: &str = "~~";
 
 /// Where an item's marks are in the file.

@@ -78,9 +78,14 @@ pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Re
     }
     let mut marks_set = 0;
     for (item, &id) in checklist.items.iter().zip(&matches) {
-        let unproven = id.filter(|&id| has_escaped_its_check(item, &plan[id], file));
-        differences.extend(unproven.map(|id| (id, Difference::Unproven)));
-        let id = if unproven.is_some() { None } else { id };
+        if let Some(id) = id
+            && has_escaped_its_check(item, &plan[id], file)
+        {
+            differences.push((id, Difference::Unproven));
+            // The task must not remember the item, or the next export would tick it.
+            expected.push(Expected { offset: item.bullet.end, task: None, is_added: false });
+            continue;
+        }
         expected.push(Expected { offset: item.bullet.end, task: id, is_added: false });
         let Some(task) = id.map(|id| &plan[id]) else { continue };
         match new_status(item, task, file) {
@@ -197,9 +202,10 @@ fn read_back(
         let mut source = item.source(file);
         if !expected.is_added {
             let seen = task.source_in(file).cloned().unwrap_or_default();
-            (source.description, source.comment) = (seen.description, seen.comment);
-            if seen.text.is_empty() && !task.description.is_empty() {
-                source.description = item.source(file).description;
+            source.comment = seen.comment;
+            let keeps_own_description = seen.text.is_empty() && !task.description.is_empty();
+            if !keeps_own_description {
+                source.description = seen.description;
             }
             if new_status(item, task, file).is_err() {
                 source.status = seen.status;

@@ -40,6 +40,10 @@ impl Flaw {
         }
     }
 
+    pub fn is_too_new(self) -> bool {
+        matches!(self, Self::Newer(_))
+    }
+
     pub fn is_cut(self) -> bool {
         matches!(self, Self::CutLine | Self::CutAtFork)
     }

@@ -87,10 +87,6 @@ impl<'a> Draft<'a> {
         id.get() > self.start.last_id
     }
 
-    pub fn is_new_phase(&self, phase: PhaseId) -> bool {
-        phase.0 >= self.start.phases
-    }
-
     pub fn added_count(&self) -> u64 {
         self.last_id - self.start.last_id
     }

@@ -79,7 +79,7 @@ impl Session {
         self.reported_flaws.extend(&flaws);
 
         // Pi's own branch has lost the plan, so it is written to the part that Pi has.
-        let is_too_new = flaws.iter().any(|flaw| matches!(flaw, Flaw::Newer(_)));
+        let is_too_new = flaws.iter().any(|flaw| flaw.is_too_new());
         if flaws.iter().any(|flaw| flaw.is_cut()) && !is_too_new {
             self.ledger.write_checkpoint(|data| host.append(PLAN_ENTRY, data));
         }
