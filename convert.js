@@ -42,6 +42,19 @@ function encodeCall(call) {
 }
 
 /**
+ * How the addon reads a stored value. One that cannot be written as JSON is damage, and no reason to stop.
+ * @param {unknown} value
+ * @returns {string | undefined}
+ */
+function stringify(value) {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
  * The addon's answer, or its refusal thrown.
  * @template T
  * @param {Json<T> | Refused} answer
@@ -75,4 +88,4 @@ function palette(styles) {
   return encode(codes);
 }
 
-module.exports = { decode, decodeOrThrow, encode, encodeCall, lines, palette, refusal, textOf };
+module.exports = { decode, decodeOrThrow, encode, encodeCall, lines, palette, refusal, stringify, textOf };

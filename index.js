@@ -1,6 +1,6 @@
 // The public API. `index.d.ts` documents it.
 const { load } = require("./binding.js");
-const { decode, decodeOrThrow, encodeCall, lines, palette, refusal } = require("./convert.js");
+const { decode, decodeOrThrow, encodeCall, lines, palette, refusal, stringify } = require("./convert.js");
 
 const addon = load();
 
@@ -71,7 +71,7 @@ function restore(entries) {
   if (!Array.isArray(entries)) throw invalid("entries must be an array of session entries");
   const stray = entries.findIndex((entry) => typeof entry === "string" || typeof entry?.v === "number");
   if (stray >= 0) throw invalid(`entries[${stray}] is not a whole, parsed session entry`);
-  return new Plan(addon.restore(entries, JSON.stringify));
+  return new Plan(addon.restore(entries, stringify));
 }
 
 /** @type {typeof import("./index").apply} */

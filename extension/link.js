@@ -3,7 +3,7 @@
 /** @import { Json, PiHost, SessionHandle, WithEffects } from "../addon.js" */
 /** @import { ChangedEvent, RequestEvent, TodoError } from "../index.js" */
 /** @import { Effects, Notice, HostInfo } from "../types.js" */
-const { decode, encode, encodeCall } = require("../convert.js");
+const { decode, encode, encodeCall, stringify } = require("../convert.js");
 
 class Link {
   /** @type {(transcriptToo: boolean) => void} */
@@ -44,7 +44,7 @@ class Link {
         if (!entry) return manager?.getLeafEntry();
         return entry.parentId ? manager?.getEntry(entry.parentId) : undefined;
       },
-      stringify: JSON.stringify,
+      stringify,
     };
   }
 

@@ -5,7 +5,7 @@
 /** @import { FromPi } from "./connect.js" */
 /** @import { Link } from "./link.js" */
 /** @typedef {Parameters<NonNullable<ToolDefinition["renderCall"]>>[2]} RowContext */
-const { lines, palette, textOf } = require("../convert.js");
+const { lines, palette, stringify, textOf } = require("../convert.js");
 
 /** Pi and the addon can differ only over text beyond Latin and our own glyphs, and measuring is slow. */
 const DISPUTED_WIDTH = /[^\0-¬®-ſ━─○▶◊✓×…→]/;
@@ -179,7 +179,7 @@ class Screen {
    */
   #row(theme, context, row, stamp) {
     const { expanded, outputPad: margin = 1 } = context;
-    const whole = { ...row, expandKey: context.keyText?.("app.tools.expand") ?? "", stringify: JSON.stringify };
+    const whole = { ...row, expandKey: context.keyText?.("app.tools.expand") ?? "", stringify };
     return this.view(theme, stamp, (width) => this.#link.session.row({ width, margin, expanded }, whole));
   }
 

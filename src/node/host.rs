@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
-use napi::bindgen_prelude::{Array, FnArgs, FromNapiValue, Function, JsObjectValue, Object, Unknown};
+use napi::bindgen_prelude::{
+    Array, FnArgs, FromNapiValue, Function, JsObjectValue, JsValuesTupleIntoVec, Object, Unknown,
+};
 use napi::{Result, ValueType};
 use napi_derive::napi;
 
 use crate::json::JsonView;
 use crate::session::Host;
 
+/// It does not throw: a value that cannot be written as JSON gives `undefined`.
 pub type Stringify<'a> = Function<'a, Unknown<'a>, Option<String>>;
 
 #[napi(object, object_to_js = false)]
@@ -23,9 +26,19 @@ pub struct PiHost<'a> {
     pub stringify: Stringify<'a>,
 }
 
+/// Calls JavaScript, and leaves whatever cut it short for Node to deal with. `Function::call` would clear that, and a
+/// worker that was told to end just then would run on for ever.
+fn call_back<Args, Return>(function: &Function<Args, Return>, args: Args) -> Result<Return>
+where
+    Args: JsValuesTupleIntoVec,
+    Return: FromNapiValue,
+{
+    function.apply((), args)
+}
+
 impl Host for PiHost<'_> {
     fn append(&self, custom_type: &str, data: &str) -> std::result::Result<(), String> {
-        match self.append.call((custom_type.to_owned(), data.to_owned()).into()) {
+        match call_back(&self.append, (custom_type.to_owned(), data.to_owned()).into()) {
             Ok(None) => Ok(()),
             Ok(Some(reason)) => Err(reason),
             Err(error) => Err(error.reason.clone()),
@@ -35,7 +48,7 @@ impl Host for PiHost<'_> {
     fn branch(&self) -> impl Iterator<Item = impl JsonView> {
         let mut newer = None;
         std::iter::from_fn(move || {
-            let value = self.entry_before.call(newer).ok()??;
+            let value = call_back(&self.entry_before, newer).ok()??;
             newer = Some(value);
             Some(JsView { value, stringify: &self.stringify })
         })
@@ -81,6 +94,6 @@ impl JsonView for JsView<'_, '_> {
     }
 
     fn to_json(&self) -> String {
-        self.stringify.call(self.value).ok().flatten().unwrap_or_default()
+        call_back(self.stringify, self.value).ok().flatten().unwrap_or_default()
     }
 }

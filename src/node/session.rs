@@ -4,11 +4,11 @@ use std::cell::{RefCell, RefMut};
 use std::path::Path;
 
 use napi::Result;
-use napi::bindgen_prelude::{Either, Function, Unknown};
+use napi::bindgen_prelude::{Either, Unknown};
 use napi_derive::napi;
 use serde::Serialize;
 
-use super::host::{JsView, PiHost};
+use super::host::{JsView, PiHost, Stringify};
 use super::json::{Json, Parsed};
 use super::{Refused, exclusive};
 use crate::call::Call;
@@ -56,7 +56,7 @@ pub struct ToolRow<'a> {
     pub is_exported: bool,
     pub details: Unknown<'a>,
     #[napi(ts_type = "(value: unknown) => string | undefined")]
-    pub stringify: Function<'a, Unknown<'a>, Option<String>>,
+    pub stringify: Stringify<'a>,
 }
 
 #[napi]
