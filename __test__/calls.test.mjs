@@ -1,12 +1,12 @@
 // Calls as models really send them, through `apply` and through Pi, whose validation sits between the two.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { load } from "../binding.js";
 import { apply, restore, schema } from "../index.js";
 import { todo } from "./support/model.mjs";
+import { printedBy } from "./support/node.mjs";
 import { fixture, ROOT, startRpc } from "./support/pi.mjs";
 import { done, outline, SET, tasksOf } from "./support/plans.mjs";
 
@@ -97,8 +97,5 @@ test("oversized calls are refused in little memory", () => {
       try { apply(restore([]), { action: "set", phases }); } catch (error) { console.log(error.code); }
     }
     console.log(process.resourceUsage().maxRSS < 200_000);`;
-  assert.equal(
-    execFileSync(process.execPath, ["-e", script], { encoding: "utf8" }),
-    "limit\nlimit\ninvalid_call\ntrue\n",
-  );
+  assert.equal(printedBy(["-e", script]), "limit\nlimit\ninvalid_call\ntrue\n");
 });

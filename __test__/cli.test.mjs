@@ -1,20 +1,16 @@
 // `pi-todo`, on sessions that the real Pi wrote.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { restore } from "../index.js";
+import { runNode } from "./support/node.mjs";
 import { print, ROOT, scratch } from "./support/pi.mjs";
 import { done, SET } from "./support/plans.mjs";
 
 function piTodo({ options }, args, env = {}) {
   const script = path.join(ROOT, "bin/pi-todo.js");
-  return spawnSync(process.execPath, [script, ...args], {
-    ...options,
-    env: { ...options.env, ...env },
-    encoding: "utf8",
-  });
+  return runNode([script, ...args], { ...options, env: { ...options.env, ...env } });
 }
 
 test("each format, with no colour in a pipe", async () => {

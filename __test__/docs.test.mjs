@@ -1,10 +1,10 @@
 // The manual's examples do what it says.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { apply, restore } from "../index.js";
+import { printedBy } from "./support/node.mjs";
 import { fixture, ROOT, startRpc } from "./support/pi.mjs";
 import { outline } from "./support/plans.mjs";
 
@@ -16,7 +16,7 @@ function blocks(page, language) {
 
 test("the scripts run", () => {
   const args = ["--input-type=module", "-", fixture("sessions", "format-1.jsonl")];
-  const run = (input) => execFileSync(process.execPath, args, { input, cwd: ROOT, encoding: "utf8" });
+  const run = (input) => printedBy(args, { input, cwd: ROOT });
   const printed = ["README.md", "docs/api.md"].flatMap((page) => blocks(page, "js")).map(run);
   assert.match(printed.join("\0"), /○ #1 Write the parser.*\0.*▶ #1 Dig.*bad_dependency.*\0.*"nextId": 10/s);
 });
