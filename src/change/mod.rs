@@ -2,11 +2,13 @@
 
 mod edits;
 mod find;
+mod kept_checks;
 mod links;
 mod offer;
 mod todos;
 
 pub use find::{find_phase, find_task, task_by_id};
+pub use kept_checks::successors;
 pub use offer::mended;
 
 use crate::call::{Action, Call, Edit, Fields, NewPhase};
@@ -39,6 +41,7 @@ pub fn apply(call: &Call, draft: &mut Draft) -> Result<(), Refusal> {
         edits.push_for_new(id, own, &call.own.phase);
     } else {
         add_phases(call, &mut edits, draft)?;
+        kept_checks::keep_persons_checks(draft);
     }
 
     // These come first, since a change of status would drop an `activeForm` that a transition gives.

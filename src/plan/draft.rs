@@ -82,6 +82,11 @@ impl<'a> Draft<'a> {
         self.author
     }
 
+    /// The plan that this draft has thrown away, if any.
+    pub fn replaced(&self) -> Option<&Plan> {
+        self.replaced.as_deref()
+    }
+
     /// Whether this draft made the task, so that it does not exist unless the draft is committed.
     pub fn is_new(&self, id: TaskId) -> bool {
         id.get() > self.start.last_id

@@ -72,6 +72,25 @@ fn only_the_person_changes_their_check() {
 }
 
 #[test]
+fn a_task_that_set_lays_out_again_keeps_the_persons_check() {
+    let mut todo = Todo::after(&[r#"{"action":"set","phases":[
+        {"name":"Front","tasks":["Test","Ship"]},{"name":"Back","tasks":["Test","Tidy"]}]}"#]);
+    for line in ["check 1 false front", "check 2 false ship", "check 3 false back", "check 4 false tidy"] {
+        todo.command(line);
+    }
+    todo.request();
+    let phases = json!([{ "name": "Back", "tasks": ["Test", "ship"] }, { "name": "UI", "tasks": ["Test"] }]);
+    let completes = json!({ "action": "set", "phases": phases, "done": [2] });
+    assert_eq!(todo.refused(&completes.to_string()).code, "check_failed");
+
+    todo.ok(&json!({ "action": "set", "phases": phases }).to_string());
+    assert_says(&todo.told().unwrap(), "4 open tasks, among them #4 Tidy with your check.");
+    todo.restart(Mode::Rpc);
+    assert_eq!([1, 2, 3].map(|id| &*todo.task(id).check), ["false back", "false ship", "false front"]);
+    assert_eq!(todo.refused(r#"{"id":1,"check":"true"}"#).code, "check_locked");
+}
+
+#[test]
 fn the_person_hears_of_every_way_around_a_check() {
     for (call, says) in [
         (r#"{"action":"cancel","id":1}"#, "cancelled #1 Dig, which has your check"),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::change::successors;
 use crate::journal::{CHECK_ENTRY, CheckRun};
 use crate::json::{self, JsonView};
 use crate::plan::{Author, Change, Delta, Plan, Task, TaskId};
@@ -17,7 +18,7 @@ impl Session {
         let plan = self.ledger.plan();
         let mut deeds = Vec::new();
         if let Some(old) = delta.replaced.as_ref().filter(|old| old.overall().open() > 0) {
-            deeds.push(dropped_plan(old, host));
+            deeds.push(dropped_plan(old, plan, host));
         }
         let revived = delta.changes.iter().filter(|change| is_revived(change, plan));
         let revived = listing(revived, MAX_NAMED, |change| named(&change.after));
@@ -31,11 +32,13 @@ impl Session {
     }
 }
 
-fn dropped_plan(old: &Plan, host: &impl Host) -> String {
+fn dropped_plan(old: &Plan, new: &Plan, host: &impl Host) -> String {
     let mut text = format!("dropped {}", count(old.overall().open(), "open task"));
     if old.has_open_check() {
         let failed = failed_checks(old.era(), host);
-        let locked = listing(old.open_tasks().filter(|task| task.check_locked), MAX_NAMED, named);
+        let kept: BTreeSet<TaskId> = successors(old, new).iter().map(|(task, _)| task.id).collect();
+        let has_lost_check = |task: &&Task| task.check_locked && !kept.contains(&task.id);
+        let locked = listing(old.open_tasks().filter(has_lost_check), MAX_NAMED, named);
         let failing = listing(
             old.open_tasks().filter(|task| !task.check_locked && failed.contains(&task.id)),
             MAX_NAMED,
