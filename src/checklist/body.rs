@@ -4,6 +4,7 @@ use super::Dialect;
 use super::blocks::{SourceLine, Zone};
 use super::tag::Tag;
 use crate::limits::{MAX_TEXT_CHARS, bounded_text};
+use crate::marks::past_bullet;
 use crate::plan::TaskId;
 use crate::text::Text;
 
@@ -42,6 +43,14 @@ pub fn field_of(line: &str) -> Option<(&'static str, &str)> {
     let name = name.trim_matches('*');
     let known = [BLOCKED_BY, NOTE, CHECK].into_iter().find(|known| known.eq_ignore_ascii_case(name))?;
     Some((known, value.strip_prefix("**").unwrap_or(value).trim()))
+}
+
+/// The command that a line of a description gives as a check, as it would in a file.
+pub fn check_in(line: &str) -> Option<&str> {
+    match field_of(past_bullet(line))? {
+        (CHECK, value) => in_backticks(value),
+        _ => None,
+    }
 }
 
 fn take_field(name: &str, value: &str, tag: &mut Tag) -> Result<(), String> {

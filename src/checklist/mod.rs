@@ -20,6 +20,7 @@ mod write;
 
 use std::path::Path;
 
+pub use body::check_in;
 pub use edited::EditedPlan;
 pub use editor::{editor_text, without_ids};
 pub use export::{Export, checklist_text, export};

@@ -17,6 +17,8 @@ use crate::text::Line;
 /// No one wraps a shorter line.
 const SHORTEST_WRAPPED_LINE: usize = 50;
 const LONGEST_LABEL: usize = 60;
+/// In brackets at the start of a bullet, these stand where a box would.
+const STATUS_WORDS: [&str; 6] = ["done", "todo", "wip", "doing", "in progress", "blocked"];
 /// These stand for open work, but are too often mere decoration to count as boxes.
 const SQUARES: [char; 5] = ['⬜', '🔲', '🔳', '◻', '□'];
 
@@ -99,7 +101,7 @@ impl<'a> Finder<'a> {
         if line.zone == Zone::Text && !is_legend && self.starts_task(line) {
             self.start_task(line)?;
         } else {
-            if self.dialect != Dialect::Editor && looks_like_task(line) {
+            if self.dialect != Dialect::Editor && (looks_like_task(line) || has_word_for_box(line)) {
                 self.unread_lines.push(line.number);
             }
             self.take_other_line(line);
@@ -211,6 +213,13 @@ fn label_in(line: &SourceLine) -> Line {
 fn explains_its_box(line: &SourceLine) -> bool {
     let content = line.content();
     read_checkbox(content).is_some_and(|checkbox| content[checkbox.end..].trim_start().starts_with("= "))
+}
+
+/// `- [DONE] Dig`, among items that have real boxes.
+fn has_word_for_box(line: &SourceLine) -> bool {
+    let bracketed = line.content().strip_prefix('[').and_then(|rest| rest.split_once("] "));
+    let is_status = bracketed.is_some_and(|(word, _)| STATUS_WORDS.contains(&word.to_lowercase().as_str()));
+    line.item.is_some() && line.zone == Zone::Text && is_status
 }
 
 /// A box where no task is read: in a table, a heading, HTML or a broken fence, escaped, or with an unknown mark.

@@ -10,12 +10,16 @@ use crate::plan::{Status, TaskId};
 pub const TICK: char = '✅';
 pub const TICKS: [char; 3] = [TICK, '✔', '✓'];
 pub const STRIKE: &str = "~~";
+const BOLD: &str = "**";
+/// How a list with no boxes says in a word that an item is done.
+const DONE_BEFORE: [&str; 6] = ["[DONE] ", "[Done] ", "[done] ", "DONE: ", "Done: ", "DONE "];
+const DONE_AFTER: [&str; 7] = [" [DONE]", " [Done]", " [done]", " (DONE)", " (Done)", " (done)", " - DONE"];
 
 /// Where an item's marks are in the file.
 #[derive(Debug, Default)]
 pub struct Marks {
     pub checkbox: Option<Checkbox>,
-    /// A `✅` before or after the text, with the space between.
+    /// A `✅` or a `[DONE]` before or after the text, with the space between.
     pub tick: Option<Range<usize>>,
     /// Where the opening `~~` and the closing one start.
     pub strike: Option<[usize; 2]>,
@@ -41,9 +45,18 @@ pub fn read_title(source: &str, span: Range<usize>, dialect: Dialect) -> Title {
     trim(source, &mut marks.text);
     let id = if dialect == Dialect::Editor { take_id(source, &mut marks.text) } else { None };
     marks.tick = take_tick(source, &mut marks.text);
+    // A box says more than a word does: `[ ] DONE is shown in green` is open.
+    if marks.tick.is_none() && marks.checkbox.is_none() {
+        marks.tick = take_done_word(source, &mut marks.text);
+    }
 
     let mut markdown = source[marks.text.clone()].to_owned();
-    if let Some(close) = strike_end(&markdown) {
+    if marks.tick.is_none()
+        && let Some(tick) = tick_in_bold(source, &marks.text)
+    {
+        markdown.replace_range(tick.start - marks.text.start..tick.end - marks.text.start, "");
+        marks.tick = Some(tick);
+    } else if let Some(close) = strike_end(&markdown) {
         marks.strike = Some([marks.text.start, marks.text.start + close]);
         markdown = [&markdown[STRIKE.len()..close], &markdown[close + STRIKE.len()..]].concat();
     }
@@ -99,6 +112,28 @@ fn take_tick(source: &str, span: &mut Range<usize>) -> Option<Range<usize>> {
     let before = before.trim_end();
     span.end = span.start + before.strip_suffix(" -").unwrap_or(before).len();
     Some(span.end..whole.end)
+}
+
+fn take_done_word(source: &str, span: &mut Range<usize>) -> Option<Range<usize>> {
+    let (whole, text) = (span.clone(), &source[span.clone()]);
+    if let Some(word) = DONE_BEFORE.iter().find(|word| text.starts_with(*word)) {
+        span.start += word.len();
+        trim(source, span);
+        return Some(whole.start..span.start);
+    }
+    let word = DONE_AFTER.iter().find(|word| text.ends_with(*word))?;
+    span.end -= word.len();
+    trim(source, span);
+    Some(span.end..whole.end)
+}
+
+/// `**✅ Dig** the bed`.
+fn tick_in_bold(source: &str, span: &Range<usize>) -> Option<Range<usize>> {
+    let (inside, _) = source[span.clone()].strip_prefix(BOLD)?.split_once(BOLD)?;
+    let start = span.start + BOLD.len();
+    let mut words = start..start + inside.len();
+    let tick = take_tick(source, &mut words)?;
+    if words.is_empty() { None } else { Some(tick) }
 }
 
 /// Where the closing `~~` is, if the whole text is struck but for a remark. In `~~old~~ new`, the task goes on.

@@ -3,6 +3,7 @@
 use super::pieces::paragraph;
 use super::spans::Spans;
 use super::{Canvas, Tone};
+use crate::checklist::check_in;
 use crate::plan::{Plan, Status, Task};
 use crate::text::listing;
 use crate::time::duration;
@@ -69,7 +70,6 @@ fn times(task: &Task) -> String {
 
 /// Without the line of a task file that gave the check, which has its own row.
 fn description(task: &Task) -> String {
-    let ending = format!("`{}`", task.check);
-    let gave_check = |line: &str| task.has_check() && line.contains("Check") && line.ends_with(&ending);
+    let gave_check = |line: &str| task.has_check() && check_in(line) == Some(&task.check);
     task.description.lines().filter(|line| !gave_check(line)).collect::<Vec<_>>().join("\n")
 }

@@ -53,6 +53,8 @@ fn marks_are_set_in_the_files_own_dialect() {
         ("a.md", "- [ ] a\n* [ ]* b\n1. [ ] c", "- [/] a\n* [-]* b\n1. [x] c"),
         (".kiro/a.md", "- [ ] a\n- [ ] b\n- [-] c\n", "- [-] a\n- [ ] ~~b~~\n- [x] c\n"),
         ("a.md", "☐ a\n☐ b\n☐ c\n", "☐ a\n☒ b\n☑ c\n"),
+        ("a.md", "- **✅ a**\n- b\n- c\n", "- **a**\n- ~~b~~\n- ✅ c\n"),
+        ("a.md", "- a (done)\n- b\n- DONE c\n", "- a\n- ~~b~~\n- DONE c\n"),
         ("a.md", "- ✅ a\n- b\n- c\n", "- a\n- ~~b~~\n- ✅ c\n"),
     ] {
         let mut todo = Todo::after(&[]);
@@ -186,6 +188,7 @@ fn a_task_that_the_model_made_anew_without_its_check_is_not_ticked() {
     todo.write("TODO.md", text);
     todo.command("import --checks");
     todo.request();
+    todo.ok(r#"{"action":"clear"}"#);
     todo.ok(r#"{"action":"set","tasks":["Dig"],"done":[1]}"#);
     for _ in 0..2 {
         assert_says(&todo.command("export"), "without the file's check, and not ticked: #1.");

@@ -90,6 +90,11 @@ fn checklists_as_people_write_them() {
             "- [ ] ~~a~~ (not needed)\n- [x] b ✅ 2026-05-01\n- ✅ prose\n- [ ] ~~old~~ new",
             "a (not needed) cancelled, b completed, ~~old~~ new",
         ),
+        (
+            "- [DONE] a\n- DONE b\n- c (done)\n- **✅ d** e\n- **f ✓**\n- Done is a status\n- **g**",
+            "a completed, b completed, c completed, d e completed, f completed, Done is a status, g",
+        ),
+        ("- [ ] DONE is shown in green\n- [ ] **✅ b**", "DONE is shown in green, b completed"),
         ("# One\n- [ ] a\n# Two\n<details>\n- [ ] b\n</details>", "One/a, Two/b"),
     ] {
         assert_eq!(imported(text).outline(), outline);
@@ -107,9 +112,15 @@ fn what_stands_under_a_task_is_its_description() {
 
 #[test]
 fn a_line_that_looks_like_a_task_and_is_not_imported_is_named() {
-    for line in
-        ["| Dig | [x] |", "### [ ] Dig", "- [!] Dig", "- \\[ \\] Dig", "- **[x]** Dig", "```\n- [ ] Dig"]
-    {
+    for line in [
+        "| Dig | [x] |",
+        "### [ ] Dig",
+        "- [!] Dig",
+        "- [DONE] Dig",
+        "- \\[ \\] Dig",
+        "- **[x]** Dig",
+        "```\n- [ ] Dig",
+    ] {
         let mut todo = Todo::after(&[]);
         let text = format!("- [ ] a\n\n{line}");
         todo.write("TODO.md", &text);
