@@ -103,6 +103,10 @@ async function loading() {
 
 async function changeAndFrame(count, target) {
   const hosts = await eachTool((tool) => play(tool, tool.plan(count)));
+  await hosts[0].call({ action: "update", id: count, status: "in_progress" });
+  const [entry, { message }] = hosts[0].session.getBranch().slice(-2);
+  process.env.SAVED_CALL = JSON.stringify({ ...entry, ...message });
+  await hosts[0].call({ action: "update", id: count, status: "pending" });
   const least = await play({ path: FLOOR }, []);
   const times = count > 100 ? 100 : 400;
   const change = (host) => async (index) => {
@@ -115,7 +119,7 @@ async function changeAndFrame(count, target) {
     [...hosts, least].map((host) => () => time(change(host), times)),
   );
   report(`One status change, ${number(count)} tasks`, [mine, theirs], target, duration);
-  row("The same, by a tool that only appends", duration(floor), duration(theirs), ratio(theirs / floor), "floor");
+  row("The same, Pi's validating and saving alone", duration(floor), duration(theirs), ratio(theirs / floor), "floor");
   if (count === 10) {
     const frames = hosts.map((host) => () => time(() => host.widget.render(WIDTH), 5000));
     report("Unchanged frame, 10 tasks", await inTurn(11, frames), 50, duration);
