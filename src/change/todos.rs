@@ -16,6 +16,15 @@ pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<()
     let left_out: Vec<&Task> = draft.open_tasks().filter(|task| !matched.contains(&task.id)).collect();
     let is_whole_list = left_out.is_empty();
     if !is_whole_list && !call.merge {
+        // One task that is missing while its label has other words was reworded, not left out.
+        if let [task] = left_out[..]
+            && !task.label.is_empty()
+            && !matched.is_empty()
+            && let Some((item, _)) =
+                items.iter().zip(&matches).find(|(item, id)| id.is_none() && item.id == task.label)
+        {
+            expect_name(draft, task, &item.content)?;
+        }
         return Err(Refusal::LeftOut(mentions(draft, left_out)));
     }
 
@@ -56,8 +65,10 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
     let mut taken: BTreeSet<TaskId> = BTreeSet::new();
     let mut by_subject: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, item) in items.iter().enumerate() {
-        let labelled = labels.get(&item.id).map(|&id| &draft[id]);
-        match labelled {
+        // A whole list may count in its own way. In part of one, only the id tells namesakes apart.
+        let id =
+            if is_partial { by_label(&item.id, &labels, draft).ok() } else { labels.get(&item.id).copied() };
+        match id.map(|id| &draft[id]) {
             _ if item.content.is_empty() => matches[at] = Some(by_label(&item.id, &labels, draft)?),
             Some(task) if task.subject == item.content && !taken.contains(&task.id) => {
                 matches[at] = Some(task.id)
@@ -73,11 +84,27 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
             namesakes.entry(fold(&task.subject)).or_default().push(task);
         }
     }
-    for (subject, positions) in by_subject {
-        pair_up(&positions, namesakes.remove(&subject).unwrap_or_default(), items, &mut matches);
+    let mut earlier = EarlierLists::default();
+    for (subject, mut positions) in by_subject {
+        let tasks = namesakes.remove(&subject).unwrap_or_default();
+        let open: Vec<&Task> = tasks.iter().copied().filter(|task| task.status.is_open()).collect();
+        if is_partial && open.len() > positions.len() {
+            let name = items[positions[0]].content.clone();
+            return Err(Refusal::Ambiguous { name, matches: mentions(draft, open) });
+        }
+        let mut surplus = positions.len().saturating_sub(tasks.len());
+        for &at in &positions {
+            if surplus > 0 && !is_open(&items[at]) {
+                matches[at] = earlier.take(&items[at], draft);
+                surplus -= usize::from(matches[at].is_some());
+            }
+        }
+        positions.retain(|&at| matches[at].is_none());
+        if !positions.is_empty() {
+            pair_up(&positions, tasks, items, &mut matches);
+        }
     }
 
-    match_closed_items_to_earlier_lists(items, &mut matches, draft);
     let brings_new_work = matches.contains(&None);
     for (item, task) in items.iter().zip(&mut matches) {
         if draft.progress().open() == 0 && brings_new_work && is_open(item) && !item.content.is_empty() {
@@ -122,16 +149,16 @@ fn pair_up(positions: &[usize], mut tasks: Vec<&Task>, items: &[Todo], matches: 
 }
 
 /// Models keep finished items in their list after the tool has begun a new one.
-fn match_closed_items_to_earlier_lists(items: &[Todo], matches: &mut [Option<TaskId>], draft: &Draft) {
-    let mut earlier: Option<HashMap<String, Vec<TaskId>>> = None;
-    for (item, task) in items.iter().zip(matches) {
-        if task.is_none() && !is_open(item) {
-            let earlier = earlier.get_or_insert_with(|| earlier_tasks(draft));
-            let namesake = earlier.get_mut(&fold(&item.content)).and_then(Vec::pop);
-            let is_relabelled =
-                |id: TaskId| !item.id.is_empty() && !draft[id].label.is_empty() && draft[id].label != item.id;
-            *task = namesake.filter(|&id| !is_relabelled(id));
-        }
+#[derive(Default)]
+struct EarlierLists(Option<HashMap<String, Vec<TaskId>>>);
+
+impl EarlierLists {
+    /// The task of an earlier list that a finished item is. Each is given out once.
+    fn take(&mut self, item: &Todo, draft: &Draft) -> Option<TaskId> {
+        let tasks = self.0.get_or_insert_with(|| earlier_tasks(draft));
+        let id = tasks.get_mut(&fold(&item.content))?.pop()?;
+        let is_relabelled = !item.id.is_empty() && !draft[id].label.is_empty() && draft[id].label != item.id;
+        if is_relabelled { None } else { Some(id) }
     }
 }
 

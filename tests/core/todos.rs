@@ -89,3 +89,29 @@ fn a_list_may_count_from_0_but_not_use_a_label_twice() {
         r#"{"todos":[{"id":1,"content":"Dig"},{"id":1,"content":"Rake"},{"content":"Sow","blockedBy":[1]}]}"#;
     assert_says(&Todo::after(&[]).refused(twice).text, "could be");
 }
+
+#[test]
+fn a_finished_item_of_an_earlier_list_does_not_complete_its_open_namesake() {
+    let list = |last: &str| format!(r#"{{"todos":["[x] Dig","[x] Test","[x] Rake","[{last}] Test"]}}"#);
+    let mut todo = Todo::after(&[r#"{"todos":["Dig","Test"]}"#, r#"{"done":[1,2]}"#, &list(" ")]);
+    assert_says(&todo.ok(&list(" ")), "No change");
+    todo.ok(&list("x"));
+    assert_eq!(todo.outline(), "Dig completed, Test completed, Rake completed, Test completed");
+}
+
+#[test]
+fn part_of_a_list_tells_namesakes_apart_by_id_or_is_refused() {
+    let mut todo = Todo::after(&[r#"{"phases":{"API":["Code","Test"],"UI":["Draw","Test"]}}"#]);
+    let refused = todo.refused(r#"{"merge":true,"todos":["[x] Test"]}"#);
+    assert_says(&refused.text, r#"could be #2 "Test" in API, #4 "Test" in UI"#);
+    todo.ok(r#"{"merge":true,"todos":[{"id":4,"content":"Test","status":"done"}]}"#);
+    assert_eq!(todo.outline(), "API/Code, API/Test, UI/Draw, UI/Test completed");
+}
+
+#[test]
+fn a_reworded_item_is_told_how_to_rename_its_task() {
+    let list =
+        |text: &str| format!(r#"{{"todos":[{{"id":1,"content":"Dig"}},{{"id":2,"content":"{text}"}}]}}"#);
+    let refused = Todo::after(&[&list("Plant")]).refused(&list("Plant peas"));
+    assert_says(&refused.text, r#"{"action":"update","id":2,"subject":"Plant peas"}"#);
+}
