@@ -32,7 +32,10 @@ pub enum Fault {
         action: Option<Action>,
         takes: Vec<String>,
     },
-    GivenTwice,
+    /// The field has content beside `todos`, whose items say all that there is to say.
+    BesideTodos,
+    /// Another field, whose key this is, has given another value for the same thing.
+    GivenTwice(String),
     /// Several tasks stand where one is due.
     ListForOne,
     OverLimit(OverLimit),

@@ -71,7 +71,10 @@ impl<'a> Edits<'a> {
     pub fn push(&mut self, edit: &'a Edit, draft: &Draft) -> Result<(), Refusal> {
         let task = find_task(draft, edit)?;
         let is_first_edit = self.edited.insert(task.id);
-        if !is_first_edit {
+        let (call_note, note) = (&self.call.own.fields.note, &edit.fields.note);
+        let has_two_notes =
+            self.call.done == [task.id] && !call_note.is_empty() && !note.is_empty() && note != call_note;
+        if !is_first_edit || has_two_notes {
             return Err(Refusal::Repeated(draft.mention(task)));
         }
         self.admit_status(task, &edit.fields, draft)?;

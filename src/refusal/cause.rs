@@ -116,7 +116,18 @@ fn unreadable(Malformed { at, fault }: &Malformed) -> String {
         Fault::Unused { action: None, takes } => {
             format!("{place} has no use there. That object takes {}.", listed(takes))
         }
-        Fault::GivenTwice => format!("{place} is given twice, with different values."),
+        Fault::BesideTodos => {
+            format!("{place} has no use beside todos. Give each item its own status and fields.")
+        }
+        Fault::GivenTwice(other) if *other == place => {
+            format!("{place} is given twice, with different values.")
+        }
+        Fault::GivenTwice(other) => {
+            format!(
+                "{place} and {} mean the same here, but their values differ. Give one.",
+                as_data_unless_path(other)
+            )
+        }
         Fault::ListForOne => {
             format!("{place} holds a whole list, where one task is due. Send it as tasks: [text].")
         }

@@ -117,7 +117,7 @@ fn calls_with_no_reading_or_several() {
         (r#"{"action":"update","id":"2.7","status":"done"}"#, "task id"),
         (r#"{"action":"update","id":-1,"status":"done"}"#, "task id"),
         (r#"{"action":"update","id":1e99,"status":"done"}"#, "task id"),
-        (r#"{"action":"update","id":1,"taskId":2,"status":"done"}"#, "given twice"),
+        (r#"{"action":"update","id":1,"taskId":2,"status":"done"}"#, "taskId and id mean the same"),
         (r#"{"action":"update","id":1,"subject":{"a":1}}"#, "subject must be text"),
         (r#"{"action":"transition","transitions":[{"status":"done"}]}"#, "needs an id"),
         (
@@ -242,4 +242,23 @@ fn what_only_resembles_a_list_is_refused_and_never_becomes_one_task() {
 #[test]
 fn phases_may_be_an_object_from_names_to_tasks() {
     assert_eq!(Todo::after(&[r#"{"phases":{"A":["x"],"B":["y"]}}"#]).outline(), "A/x, B/y");
+}
+
+#[test]
+fn a_note_beside_done_is_never_lost_or_given_to_another_task() {
+    let todo = Todo::after(&[FLAT, r#"{"action":"create","subject":"Rake","done":[1],"note":"Dug"}"#]);
+    assert_eq!([&*todo.task(1).note, &*todo.task(4).note], ["Dug", ""]);
+    let twice = r#"{"done":[1],"note":"Dug","transitions":[{"id":1,"note":"Clay"}]}"#;
+    assert_says(&Todo::after(&[FLAT]).refused(twice).text, "appears twice");
+}
+
+#[test]
+fn a_refusal_names_the_fields_that_do_not_go_together() {
+    for (call, says) in [
+        (r#"{"todos":["Dig"],"start":[1]}"#, "start has no use beside todos."),
+        (r#"{"action":"update","id":1,"done":[2]}"#, "update has no use for done."),
+        (r#"{"done":[1],"reason":"r","evidence":"e"}"#, "evidence and reason mean the same"),
+    ] {
+        assert_says(&Todo::after(&[FLAT]).refused(call).text, says);
+    }
 }

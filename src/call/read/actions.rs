@@ -36,8 +36,11 @@ pub fn read_call(mut object: Object) -> Result<Call> {
     };
     let Some(mut call) = interpret(verb, &mut object)? else {
         // These were not reached, so what is wrong is what the call lacks.
-        for keys in [&[Key::Status, Key::Phase], VALUES, &DEPENDENCY_KEYS, BATCH] {
+        for keys in [&[Key::Status, Key::Phase], VALUES, &DEPENDENCY_KEYS] {
             object.ignore(keys);
+        }
+        if verb.action != Action::Update {
+            object.ignore(BATCH);
         }
         object.finish(Some(verb.action))?;
         return Err(Fault::Needs { action: verb.action, takes: object.asked() }.into());
@@ -156,12 +159,9 @@ fn delete(object: &mut Object) -> Result<Option<Call>> {
 fn todos(object: &mut Object) -> Result<Call> {
     let mut items: Vec<Todo> = object.take(Key::Todos)?;
     settle_zero_label(&mut items);
-    Ok(Call {
-        todos: Some(items),
-        merge: object.take(Key::Merge)?,
-        working_on: object.take(Key::WorkingOn)?,
-        ..Call::of(Action::Update)
-    })
+    let (merge, working_on) = (object.take(Key::Merge)?, object.take(Key::WorkingOn)?);
+    object.finish(None).map_err(|left_over| Malformed { fault: Fault::BesideTodos, ..left_over })?;
+    Ok(Call { todos: Some(items), merge, working_on, ..Call::of(Action::Update) })
 }
 
 fn set(verb: Verb, object: &mut Object) -> Result<Option<Call>> {
@@ -189,14 +189,8 @@ fn add(action: Action, object: &mut Object) -> Result<Option<Call>> {
             ..Edit::default()
         };
         call = Call { own, ..Call::of(Action::Create) };
-        // The call's own fields are the new task's, so `done` and `start` are written out as transitions.
         if object.has(BATCH) {
-            let mut batch = Call::default();
-            take_batch(object, Key::Transitions, &mut batch)?;
-            call.transitions = batch.transitions;
-            for (ids, status) in [(batch.done, Status::Completed), (batch.start, Status::InProgress)] {
-                call.transitions.extend(ids.into_iter().map(|id| Edit::of(id, Fields::status(status))));
-            }
+            take_batch_beside_new_task(object, &mut call)?;
         }
     } else {
         call = Call { phases: take_phases(object)?, ..Call::of(action) };
@@ -207,6 +201,24 @@ fn add(action: Action, object: &mut Object) -> Result<Option<Call>> {
         take_batch(object, Key::Transitions, &mut call)?;
     }
     Ok(Some(call))
+}
+
+/// The call's own fields are the new task's, so `done` and `start` are written out as transitions.
+fn take_batch_beside_new_task(object: &mut Object, call: &mut Call) -> Result<()> {
+    let mut batch = Call::default();
+    take_batch(object, Key::Transitions, &mut batch)?;
+    call.transitions = batch.transitions;
+    let mut for_done = Fields::status(Status::Completed);
+    // Nothing has come of the new task yet, so a note speaks of the ones that are done.
+    let own = &mut call.own.fields;
+    if !batch.done.is_empty() && matches!(own.status, None | Some(Status::Pending | Status::InProgress)) {
+        for_done.note = std::mem::take(&mut own.note);
+        object.budget.spend_on_copies(&for_done, batch.done.len())?;
+    }
+    for (ids, fields) in [(batch.done, for_done), (batch.start, Fields::status(Status::InProgress))] {
+        call.transitions.extend(ids.into_iter().map(|id| Edit::of(id, fields.clone())));
+    }
+    Ok(())
 }
 
 /// `phases`, and a bare list of tasks with its `phase`.
@@ -333,7 +345,7 @@ fn same_edit_for_each(object: &mut Object) -> Result<Vec<Edit>> {
 /// Sets the status that the action's word stands for, unless the call gives another.
 fn imply(status: Status, fields: &mut Fields) -> Result<()> {
     if fields.status.is_some_and(|given| given != status && given != Status::Pending) {
-        return Err(Malformed::from(Fault::GivenTwice).within("status"));
+        return Err(Malformed::from(Fault::GivenTwice("action".into())).within("status"));
     }
     fields.status = Some(status);
     Ok(())

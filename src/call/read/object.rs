@@ -26,7 +26,11 @@ impl Field<'_> {
     }
 
     fn blame(&self, malformed: Malformed) -> Malformed {
-        malformed.within(&clip(&Line::new(&self.name), 60))
+        malformed.within(&self.shown_name())
+    }
+
+    fn shown_name(&self) -> String {
+        clip(&Line::new(&self.name), 60).into_owned()
     }
 }
 
@@ -82,16 +86,19 @@ impl<'a> Object<'a> {
     /// The one value that `keys`, in any of their spellings, hold between them.
     pub fn optional<T: Read>(&mut self, keys: &[Key]) -> Result<Option<T>> {
         self.asked.extend(keys.first());
-        let mut found: Option<T> = None;
+        let mut found: Option<(Field, T)> = None;
         while let Some(at) = self.left.iter().position(|field| field.is_one_of(keys)) {
             let field = self.left.remove(at);
             let value = T::read(field.value, self.budget).map_err(|malformed| field.blame(malformed))?;
-            if found.is_some() && value.is_some() && found != value {
-                return Err(field.blame(Fault::GivenTwice.into()));
+            match (&found, value) {
+                (None, Some(value)) => found = Some((field, value)),
+                (Some((first, first_value)), Some(value)) if *first_value != value => {
+                    return Err(field.blame(Fault::GivenTwice(first.shown_name()).into()));
+                }
+                _ => {}
             }
-            found = found.or(value);
         }
-        Ok(found)
+        Ok(found.map(|(_, value)| value))
     }
 
     /// The value under `key`, or the empty one.
