@@ -177,8 +177,20 @@ impl Entry {
             && self.edit.iter().all(is_old)
     }
 
+    /// The highest id that it names, or 0.
+    fn highest_id(&self) -> u64 {
+        let patches = self.add.iter().flat_map(|phase| &phase.tasks).chain(&self.edit);
+        let patched = patches.flat_map(|patch| patch.add_blocked_by.iter().chain([patch.id]));
+        let moved = self.moves.iter().flat_map(|step| step.after.into_iter().chain([step.id]));
+        let ids = patched.chain(moved).chain(self.done.iter().chain(&self.start).copied());
+        ids.max().map_or(0, TaskId::get)
+    }
+
     /// Plays the entry onto `plan`. False if part of it had nothing to apply to.
     pub fn replay(self, plan: &mut Plan) -> bool {
+        // Even if a task is lost, its id must not be handed out again.
+        let last_id = self.next_id.map_or_else(|| self.highest_id(), |next_id| next_id.saturating_sub(1));
+        plan.last_id = plan.last_id.max(last_id.min(TaskId::MAX.get()));
         let mut is_whole = true;
         for StoredPhase { name, tasks, hide_when_empty } in self.add {
             let phase = plan.ensure_phase(&name);
@@ -203,8 +215,6 @@ impl Entry {
         for stored_move in self.moves {
             is_whole &= stored_move.replay(plan);
         }
-        let last_id = self.next_id.unwrap_or(0).saturating_sub(1).min(TaskId::MAX.get());
-        plan.last_id = plan.last_id.max(last_id);
         plan.list = self.list.unwrap_or(plan.list);
         plan.era = self.era.unwrap_or(plan.era);
         if self.checkpoint {
@@ -249,8 +259,6 @@ fn moment_of(changes: &[Change]) -> Option<Moment> {
 
 /// Version 1 did not store who closed a task, but only an edit that the model did not make has a notice.
 fn replay_edit(patch: Patch, at: Option<Moment>, has_notice: bool, plan: &mut Plan) -> bool {
-    // Even if the task is lost, its id must not be handed out again.
-    plan.last_id = plan.last_id.max(patch.id.get());
     let Some(mut task) = plan.task(patch.id).cloned() else { return false };
     if has_notice && patch.status.is_some_and(|status| !status.is_open()) {
         task.closed_by = Author::Person;

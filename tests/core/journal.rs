@@ -3,7 +3,7 @@ use std::cell::Cell;
 use pi_todo_native::journal::{Flaw, PLAN_ENTRY, Stored, restore};
 use serde_json::{Value, json};
 
-use crate::support::{FLAT, Todo, custom, grid};
+use crate::support::{FLAT, Todo, custom, grid, restore_from};
 
 fn toggled(tasks: usize, changes: usize) -> Todo {
     let mut todo = Todo::after(&[&grid(1, tasks)]);
@@ -135,4 +135,13 @@ fn the_newest_valid_snapshot_wins_but_not_a_lookalike_over_our_entries() {
         Todo::opening(snapshots(&[snapshot("create".into(), "Kept".into()), wiped])).outline(),
         "Kept"
     );
+}
+
+#[test]
+fn the_id_of_a_lost_task_is_not_handed_out_again_while_an_entry_names_it() {
+    for call in [r#"{"id":2,"blockedBy":[4]}"#, r#"{"id":2,"after":4}"#, r#"{"id":4,"before":1}"#] {
+        let mut saved = Todo::after(&[FLAT, r#"{"subject":"Rake"}"#, call]).saved();
+        saved[1].truncate(9);
+        assert_eq!(restore_from(&saved).plan.next_id(), 5, "{call}");
+    }
 }
