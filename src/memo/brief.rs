@@ -63,15 +63,20 @@ pub fn corrections(plan: &Plan) -> Vec<String> {
             ids if estimate(&ids) <= CORRECTION_TOKENS / 4 => names.push(ids),
             _ => names.push(format!("and {} more, which todo view lists", rest.len())),
         }
-        lines.push(format!("Cancelled or deleted by the user, so not to be done: {}", names.join(", ")));
+        let who = if withdrawn.iter().all(|task| task.closed_by == Author::Person) {
+            "the user"
+        } else {
+            "the user or an extension"
+        };
+        lines.push(format!("Cancelled or deleted by {who}, so not to be done: {}", names.join(", ")));
         allowance.spend(&lines[0]);
     }
 
     let history = plan.history();
     let is_gone = |subject: &&Line| plan.named(subject, None).is_empty();
     for (lead, subjects) in [
-        ("Cancelled or deleted by the user in an earlier plan", &history.withdrawn),
-        ("Dropped when the user cleared or replaced an earlier plan", &history.cleared),
+        ("Cancelled or deleted by the user or an extension in an earlier plan", &history.withdrawn),
+        ("Dropped when the user or an extension cleared or replaced an earlier plan", &history.cleared),
     ] {
         let names = allowance.pay_for(subjects.iter().filter(is_gone).map(|subject| quote(subject, 40)));
         if !names.is_empty() {

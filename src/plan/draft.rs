@@ -243,7 +243,12 @@ impl Draft<'_> {
         let old_status = self[task.id].status;
         if task.status != old_status {
             task.checked &= task.status == Status::Deleted;
-            task.closed_by = if task.status.is_open() { Author::default() } else { self.author };
+            task.closed_by = match task.status {
+                status if status.is_open() => Author::default(),
+                // Tidying away what the person cancelled does not make it the model's doing.
+                Status::Deleted if self[task.id].is_withdrawn() => task.closed_by,
+                _ => self.author,
+            };
         }
         task.stamp(old_status, self.now);
         self.put(task);

@@ -143,3 +143,11 @@ fn quotes_around_a_whole_command_go_unless_they_hold_a_path() {
         assert_eq!(&*todo.task(1).check, kept);
     }
 }
+
+#[test]
+fn the_person_hears_when_a_check_that_came_with_a_refused_call_is_left_out_of_the_next() {
+    let mut todo = Todo::after(&[FLAT]);
+    todo.refused(r#"{"id":1,"status":"done","check":"false"}"#);
+    todo.ok(DONE_1);
+    assert_says(&todo.told().unwrap(), "completed #1 Dig without the check that had just failed: false");
+}

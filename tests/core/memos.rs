@@ -195,3 +195,27 @@ fn an_import_or_a_restored_plan_brings_a_brief() {
         assert_says(&todo.request().unwrap(), "Open tasks, pending unless marked");
     }
 }
+
+#[test]
+fn a_call_under_way_does_not_undo_a_move_by_moving_the_neighbour() {
+    for call in [r#"{"todos":["Dig","Plant","Water"]}"#, r#"{"id":2,"before":3}"#] {
+        let mut todo = Todo::after(&[FLAT]);
+        todo.command("move 3 before 2");
+        assert_eq!(todo.refused(call).code, "unseen_edit");
+        todo.ok(r#"{"subject":"Rake","before":1}"#);
+    }
+}
+
+#[test]
+fn what_the_person_cancelled_is_remembered_when_the_model_deletes_it() {
+    for call in [r#"{"subject":"Plant"}"#, r#"{"id":3,"subject":"plant"}"#] {
+        let mut todo = Todo::after(&[FLAT]);
+        todo.command("cancel 2");
+        todo.request();
+        todo.ok(r#"{"action":"delete","id":2}"#);
+        todo.compact();
+        assert_says(&todo.request().unwrap(), r#"by the user, so not to be done: #2 "Plant""#);
+        todo.ok(call);
+        assert_says(&todo.told().unwrap(), "brought back what you had taken out");
+    }
+}

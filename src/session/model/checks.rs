@@ -111,6 +111,11 @@ impl Session {
             passed.insert(due.command);
             return self.advance(Checking { call, caller, passed, due: None }, host);
         };
+        for &id in &run.tasks {
+            if !due.first_task.is_new && self.plan().task(id).is_some_and(|task| !task.has_check()) {
+                self.model.failed_unstored_checks.insert(id, due.command.clone());
+            }
+        }
         if outcome.terminate {
             self.end_run(Ending::Gate);
         }

@@ -16,7 +16,8 @@ pub use checks::CheckOutcome;
 pub use placement::MemoPlacement;
 
 use crate::call::Call;
-use crate::plan::{Delta, Plan};
+use crate::plan::{Delta, Plan, TaskId};
+use crate::text::Text;
 
 #[derive(Default)]
 pub struct ModelSide {
@@ -25,6 +26,8 @@ pub struct ModelSide {
     /// The calls that wait for a check, by ticket.
     checking: BTreeMap<u32, checks::Checking>,
     last_ticket: u32,
+    /// The checks that came with the call that they failed, and so are in no task.
+    failed_unstored_checks: BTreeMap<TaskId, Text>,
     /// Whether the tool is registered to make its batches serial, and whether it was at the last request.
     is_serial: bool,
     was_serial_at_request: bool,
@@ -40,6 +43,9 @@ impl ModelSide {
 
     pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
         self.unseen.follow(plan, delta);
+        if delta.replaced.is_some() {
+            self.failed_unstored_checks.clear();
+        }
     }
 
     /// A check must not race the calls beside it, so batches are serial for as long as an open task has one.

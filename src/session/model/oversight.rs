@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::change::successors;
 use crate::journal::{CHECK_ENTRY, CheckRun};
 use crate::json::{self, JsonView};
-use crate::plan::{Author, Change, Delta, Plan, Task, TaskId};
+use crate::plan::{Author, Change, Delta, Plan, Status, Task, TaskId};
 use crate::session::{Host, Level, Session};
 use crate::summary::named;
 use crate::text::{Line, clip, count, listing};
@@ -26,6 +26,13 @@ impl Session {
             deeds.push(format!("brought back what you had taken out: {revived}."));
         }
         deeds.extend(weakened_checks(delta, plan.era(), host));
+        for task in delta.given(Status::Completed) {
+            let failed = self.model.failed_unstored_checks.remove(&task.id);
+            if let Some(command) = failed.filter(|command| *command != task.check) {
+                let (task, command) = (named(task), shown_command(&command));
+                deeds.push(format!("completed {task} without the check that had just failed: {command}"));
+            }
+        }
         for deed in deeds {
             self.effects.tell(Level::Warning, format!("{who} {deed}"));
         }
@@ -56,8 +63,9 @@ fn dropped_plan(old: &Plan, new: &Plan, host: &impl Host) -> String {
 fn is_revived(change: &Change, plan: &Plan) -> bool {
     let is_wanted = !change.after.status.is_dropped();
     match &change.before {
-        Some(before) => is_wanted && before.is_withdrawn() && before.closed_by == Author::Person,
-        None => is_wanted && plan.was_withdrawn(&change.after.subject),
+        Some(before) if before.is_withdrawn() => is_wanted && before.closed_by == Author::Person,
+        Some(before) if before.subject == change.after.subject => false,
+        _ => is_wanted && plan.was_withdrawn(&change.after.subject),
     }
 }
 
@@ -78,10 +86,9 @@ fn weakened_checks(delta: &Delta, era: u32, host: &impl Host) -> Vec<String> {
     let failed = failed_checks(era, host);
     let_off.retain(|(before, _)| before.check_locked || failed.contains(&before.id));
 
-    let command = |task: &Task| clip(&Line::new(&task.check), 200).into_owned();
     let mut sentences = Vec::new();
     for &(before, after) in let_off.iter().take(MAX_NAMED) {
-        let (task, old) = (named(after), command(before));
+        let (task, old) = (named(after), shown_command(&before.check));
         sentences.push(match after.status.is_dropped() {
             true if before.check_locked => {
                 format!("{} {task}, which has your check: {old}", after.status.words())
@@ -90,7 +97,7 @@ fn weakened_checks(delta: &Delta, era: u32, host: &impl Host) -> Vec<String> {
             false if after.has_check() => {
                 format!(
                     "changed the check of {task} after it had failed, from \"{old}\" to \"{}\".",
-                    command(after)
+                    shown_command(&after.check)
                 )
             }
             false => format!("removed the check of {task} after it had failed: {old}"),
@@ -100,6 +107,10 @@ fn weakened_checks(delta: &Delta, era: u32, host: &impl Host) -> Vec<String> {
         sentences.push(format!("did the like to {}.", listing(rest, 50, |(task, _)| task.id.to_string())));
     }
     sentences
+}
+
+fn shown_command(command: &str) -> String {
+    clip(&Line::new(command), 200).into_owned()
 }
 
 /// The tasks of `era` whose check has ever not passed. The branch has this, so it holds after a restart too.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::call::Call;
 use crate::memo::{NetEdits, tell_edits};
-use crate::plan::{Author, Change, Delta, Patch, Place, Plan, Status, Task, TaskId};
+use crate::plan::{Author, Change, Delta, Patch, PhaseId, Place, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::text::fold;
 
@@ -119,8 +119,10 @@ impl Unseen {
             }
         }
         let told = tell_edits(plan, &net);
+        let moved = net.changes.iter().filter(|change| change.moved && !change.is_new());
+        let rearranged = moved.map(|change| change.after.phase).collect();
         let changes = net.changes.into_iter().map(|change| (change.after.id, change)).collect();
-        Conflicts { told, replaced: net.replaced, changes, gone }
+        Conflicts { told, replaced: net.replaced, changes, gone, rearranged }
     }
 }
 
@@ -183,6 +185,8 @@ pub struct Conflicts {
     changes: BTreeMap<TaskId, Change>,
     /// The folded subjects that were withdrawn or renamed away.
     gone: BTreeSet<String>,
+    /// The phases within which, or into which, a task was moved.
+    rearranged: BTreeSet<PhaseId>,
 }
 
 impl Conflicts {
@@ -223,6 +227,10 @@ impl Conflicts {
 
     fn is_overturned_by(&self, change: &Change) -> bool {
         let Some(before) = &change.before else { return self.gone.contains(&fold(&change.after.subject)) };
+        // Moving its neighbour undoes a move too.
+        if change.moved && self.rearranged.contains(&change.after.phase) {
+            return true;
+        }
         let Some(edit) = self.changes.get(&change.after.id) else { return false };
         let mut patch = Patch { active_form: None, ..change.patch().without_bookkeeping() };
         // Finishing what the person started carries their edit on.
