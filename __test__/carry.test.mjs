@@ -68,3 +68,9 @@ test("with no one to ask the newest plan comes, and --no-session writes nothing"
   const unsaved = await print(["/todos add Dig"], [], { args: ["--no-session"] });
   assert.deepEqual([unsaved.code, unsaved.sessionFile(), copies(unsaved)], [0, undefined, []]);
 });
+
+test("a carried plan that is finished before the first exchange is not offered again", async () => {
+  const { dir } = await print(["Plan."], [SET]);
+  assert.equal((await print(["/todos carry", "/todos done 1-3"], [], { dir })).code, 0);
+  assert.match((await print(["/todos carry"], [], { dir })).stderr, /No other session/);
+});

@@ -14,7 +14,7 @@ pub struct Unsaved {
 impl Session {
     /// Whether quitting now would leave the plan only in its copy.
     pub(super) fn is_only_in_copy(&self) -> bool {
-        self.unsaved.has_copy
+        self.unsaved.has_copy && self.plan().overall().open() > 0
     }
 
     pub(super) fn keep_while_unsaved(&mut self, delta: &Delta) {
@@ -28,7 +28,8 @@ impl Session {
         let Some(name) = self.host_info.session_name() else { return };
         let copies = self.host_info.unsaved_plans();
         self.unsaved.has_copy = false;
-        if self.plan().overall().open() == 0 {
+        // A carried plan that was finished here must not be offered from its source again.
+        if self.plan().overall().open() == 0 && self.plan().history().carried.is_empty() {
             return copies.remove(&name);
         }
         match copies.keep(&name, &self.host_info.cwd, self.plan()) {
