@@ -80,6 +80,7 @@ export class SessionHandle {
   agentStopping(stop: Parsed<Stop>): Json<WithEffects<RunMessage | undefined | null>>
   agentSettled(): Json<WithEffects<undefined>>
   command(line: string, isToolActive: boolean, host: PiHost): Json<WithEffects<Answer>>
+  setTerminal(columns: number, rows: number): void
   /** Takes the reply to a dialog: its text, anything for a yes, or nothing for a no. */
   answer(ticket: number, reply: string | undefined | null, host: PiHost): Json<WithEffects<Answer>>
   complete(typed: string): Json<Array<Completion>>

@@ -73,3 +73,22 @@ test("Pi's own key takes the plan to $EDITOR", async (t) => {
   await pi.press(KEYS.enter);
   await pi.sees(/Todos \(0\/4\)(.*\n)+.*#4 Rake/);
 });
+
+for (const mode of ["fullscreen", "regular"]) {
+  test(`${mode}: in a short terminal, every command is on screen before it is agreed to`, async (t) => {
+    const commands = [...Array.from({ length: 9 }, (_, at) => `make t${at}`), `echo ${"long ".repeat(90)}end`];
+    const file = commands.map((command, at) => `- [ ] Task ${at}\n  Check: \`${command}\`\n`).join("");
+    const pi = await startTui(t, { cols: 60, rows: 20, args: ["--tui-mode", mode], files: { "work/TODO.md": file } });
+    await pi.type("/todos add Something for the widget");
+    await pi.type("/todos import");
+    const pages = Number((await pi.sees(/\(1\s+of\s+\d+\)/)).match(/\(1\s+of\s+(\d+)\)/)[1]);
+    let seen = "";
+    for (let page = 1; page <= pages; page++) {
+      seen += await pi.sees(new RegExp(`TODO.md has shell.*\\(${page}\\s+of.*Yes.*No.*select`, "s"));
+      await pi.press(KEYS.enter);
+    }
+    await pi.sees(/Kept 10\s+checks/);
+    for (const command of commands.slice(0, -1)) assert.ok(seen.includes(`$ ${command}`), command);
+    assert.equal(seen.match(/\blong\b/g).length, 90);
+  });
+}

@@ -113,6 +113,15 @@ test("pi -p does a whole job, and ticks off its file", async () => {
   assert.equal(fs.readFileSync(pi.at("work/PLAN.md"), "utf8"), PLAN.replaceAll("[ ]", "[x]"));
 });
 
+test("a job that the model lays out again keeps its check, and is ticked off after it clears the plan", async () => {
+  const again = todo({ action: "set", tasks: ["Plant", "Dig"] });
+  const turns = [again, done(2), bash("touch hole"), done(1, 2), todo({ action: "clear" }), "Done."];
+  const pi = await print(JOB, turns, { files });
+  assert.equal(pi.code, 0, pi.stderr);
+  assert.match(pi.results()[1].text, /^Error: The check of #2/);
+  assert.equal(fs.readFileSync(pi.at("work/PLAN.md"), "utf8"), PLAN.replaceAll("[ ]", "[x]"));
+});
+
 for (const [name, prompts, turns, reason] of [
   ["work is left", JOB, [done(2), STOP], /1 open task left/],
   ["a task was cancelled", JOB, [toggle("cancelled"), done(2)], /1 task cancelled/],

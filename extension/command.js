@@ -15,11 +15,14 @@ async function runCommand(line, ctx, { link, screen, fromPi }) {
   // `ctx` throws if the session is replaced while a dialog is open.
   const { ui } = ctx;
   link.enter(ctx);
+  if (screen.terminal) session.setTerminal(screen.terminal.columns, screen.terminal.rows);
   let answer = link.take(session.command(line, link.isToolActive(), host));
   if (answer.kind === "run") return startRun(answer.message, ctx, link);
   if (answer.kind === "panel") return (await fromPi.loadPanel()).showPanel(ui, link, screen);
   while ("ticket" in answer) {
-    answer = link.take(session.answer(answer.ticket, await ask(answer, ui), host));
+    /** @type {string | undefined} */
+    const reply = await screen.covered(ask(answer, ui));
+    answer = link.take(session.answer(answer.ticket, reply, host));
   }
 }
 

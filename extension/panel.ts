@@ -11,7 +11,6 @@ const BORDER_ROWS = 1;
 
 export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): Promise<void> {
   const { session, host } = link;
-  screen.cover(true);
   const closed = ui.custom<void>((tui, theme, keybindings, done) => {
     const area = (width: number) => ({ width, height: tui.terminal.rows, margin: screen.margin, expanded: false });
     const keyFor = (binding: "confirm" | "cancel") => keybindings.getKeys(`tui.select.${binding}`)[0] ?? "";
@@ -64,5 +63,5 @@ export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Scre
     };
     return panel;
   });
-  await closed.finally(() => screen.cover(false));
+  await screen.covered(closed);
 }

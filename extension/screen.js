@@ -19,6 +19,8 @@ class Screen {
   revision = 0;
   /** Pi's `outputPad`. It is read with the theme, since Pi copies all its settings to give one. */
   margin = 1;
+  /** @type {import("@earendil-works/pi-tui").Terminal | undefined} */
+  terminal;
   /** Counts the changes that the rest of the transcript can show. Pi may draw that before the session starts. */
   #transcriptRevision = 0;
   #isStyled = false;
@@ -47,12 +49,17 @@ class Screen {
   }
 
   /**
-   * The panel shows all that the widget does, and needs its room.
-   * @param {boolean} isCovered
+   * Hides the widget until the panel or a dialog has closed, since they need its room.
+   * @template T
+   * @param {Promise<T>} closed
    */
-  cover(isCovered) {
-    this.#isCovered = isCovered;
-    this.redraw();
+  async covered(closed) {
+    const cover = (/** @type {boolean} */ isCovered) => {
+      this.#isCovered = isCovered;
+      if (this.terminal) this.redraw();
+    };
+    cover(true);
+    return closed.finally(() => cover(false));
   }
 
   /**
@@ -191,6 +198,7 @@ class Screen {
   #mountComponent(ui, key, placement) {
     /** @type {(tui: import("@earendil-works/pi-tui").TUI, theme: Theme) => Component} */
     const create = (tui, theme) => {
+      this.terminal = tui.terminal;
       this.#repaint = () => tui.requestRender();
       // Ctrl+O and a change of height do not invalidate a widget, so both are in its stamp.
       const stamp = () => (this.revision * 65_536 + tui.terminal.rows) * 2 + Number(ui.getToolsExpanded());

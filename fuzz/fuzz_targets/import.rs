@@ -1,6 +1,8 @@
 //! Any file imports or is refused. What was imported survives a fresh export, and can be written back in place.
 #![no_main]
 
+use std::iter::empty;
+
 use pi_todo_native::api::apply;
 use pi_todo_native::checklist::{Dialect, ImportReport, Imported, export, read, update};
 use pi_todo_native::ledger::Ledger;
@@ -34,13 +36,13 @@ fn check_fresh_export(ledger: &Ledger, dialect: Dialect) {
 
 fn check_update_in_place(ledger: &mut Ledger, text: &str, dialect: Dialect) {
     let checklist = read(text, dialect).unwrap();
-    assert_eq!(update(text, &checklist, &file(), ledger.plan()).unwrap().export.text, text);
+    assert_eq!(update(text, &checklist, &file(), ledger.plan(), empty()).unwrap().export.text, text);
 
     for call in [r#"{"done":[1]}"#, r#"{"id":2,"status":"cancelled"}"#, r#"{"subject":"New","after":1}"#] {
         let _ = apply(ledger, call);
     }
     // It may refuse, as where a new line would fall into a code block that is never closed.
-    let Ok(updated) = update(text, &checklist, &file(), ledger.plan()) else { return };
+    let Ok(updated) = update(text, &checklist, &file(), ledger.plan(), empty()) else { return };
     let written = updated.export.text;
     assert_eq!(read(&written, dialect).unwrap().items.len(), checklist.items.len() + updated.added);
     if checklist.has_boxes && dialect == Dialect::Common {

@@ -2,14 +2,14 @@
 
 mod edits;
 mod find;
-mod kept_checks;
 mod links;
 mod offer;
+mod succession;
 mod todos;
 
 pub use find::{find_phase, find_task, task_by_id};
-pub use kept_checks::successors;
 pub use offer::mended;
+pub use succession::successors;
 
 use crate::call::{Action, Call, Edit, Fields, NewPhase};
 use crate::plan::{Draft, PhaseId, Place, Status};
@@ -41,7 +41,7 @@ pub fn apply(call: &Call, draft: &mut Draft) -> Result<(), Refusal> {
         edits.push_for_new(id, own, &call.own.phase);
     } else {
         add_phases(call, &mut edits, draft)?;
-        kept_checks::keep_persons_checks(draft);
+        succession::inherit(draft);
     }
 
     // These come first, since a change of status would drop an `activeForm` that a transition gives.

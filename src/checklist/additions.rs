@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::inline::escaped;
-use super::matching::Matches;
+use super::pairing::Matches;
 use super::title::{STRIKE, TICK};
 use super::update::Splice;
 use super::write::{boxed_title, fenced, heading};
@@ -141,9 +141,15 @@ impl Writer<'_> {
         Splice { range: offset..offset, text, tasks: tasks.iter().map(|task| task.id).collect() }
     }
 
+    /// That of the last phase, but no deeper than a heading that follows it, or it would be part of that.
     fn phase_level(&self) -> usize {
-        let last = self.checklist.items.last().map(|item| &self.checklist.sections[item.section]);
-        last.filter(|section| !section.name.is_empty()).map_or(2, |section| section.level)
+        let sections = &self.checklist.sections;
+        match self.checklist.items.last().map(|item| &sections[item.section..]) {
+            Some(rest) if !rest[0].name.is_empty() => {
+                rest.iter().map(|section| section.level).min().unwrap_or(2)
+            }
+            _ => 2,
+        }
     }
 
     fn lines(&self, task: &Task, bullet: &str) -> String {

@@ -4,7 +4,6 @@ use super::Dialect;
 use super::blocks::{SourceLine, Zone};
 use super::tag::Tag;
 use crate::limits::{MAX_TEXT_CHARS, bounded_text};
-use crate::marks::past_bullet;
 use crate::plan::TaskId;
 use crate::text::Text;
 
@@ -12,22 +11,39 @@ pub const BLOCKED_BY: &str = "Blocked by";
 pub const NOTE: &str = "Note";
 pub const CHECK: &str = "Check";
 
-/// Returns the description, and puts the fields in `tag`.
-pub fn read_body(lines: &[&SourceLine], dialect: Dialect, tag: &mut Tag) -> Result<Text, String> {
+pub struct Body {
+    pub description: Text,
+    /// In a file, the line that gives a check is also the person's text, and stays if they do not agree to the check.
+    pub description_beside_check: Option<Text>,
+}
+
+/// The fields go in `tag`.
+pub fn read_body(lines: &[&SourceLine], dialect: Dialect, tag: &mut Tag) -> Result<Body, String> {
     let mut described: Vec<&SourceLine> = Vec::new();
+    let mut check_line = None;
     for line in lines {
         let field = if line.zone == Zone::Text { field_of(line.content()) } else { None };
-        match field {
-            Some((name, value)) if dialect == Dialect::Editor => take_field(name, value, tag)?,
-            // In a file this is also text that the person wrote, and it stays if they do not agree to the check.
-            Some((CHECK, value)) => {
-                tag.check = in_backticks(value).map_or(tag.check.clone(), Text::new);
-                described.push(line);
-            }
-            _ => described.push(line),
+        if let (Some((name, value)), Dialect::Editor) = (field, dialect) {
+            take_field(name, value, tag)?;
+            continue;
         }
+        if let Some((CHECK, value)) = field
+            && let Some(command) = in_backticks(value)
+        {
+            tag.check = Text::new(command);
+            check_line = Some(described.len());
+        }
+        described.push(line);
     }
+    let mut body = Body { description: description_of(&described)?, description_beside_check: None };
+    if let Some(at) = check_line {
+        described.remove(at);
+        body.description_beside_check = Some(description_of(&described)?);
+    }
+    Ok(body)
+}
 
+fn description_of(described: &[&SourceLine]) -> Result<Text, String> {
     let indent_of = |line: &&SourceLine| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
     let indent = described.iter().filter(|line| !line.is_blank()).map(indent_of).min().unwrap_or(0);
     let dedented: Vec<&str> =
@@ -43,14 +59,6 @@ pub fn field_of(line: &str) -> Option<(&'static str, &str)> {
     let name = name.trim_matches('*');
     let known = [BLOCKED_BY, NOTE, CHECK].into_iter().find(|known| known.eq_ignore_ascii_case(name))?;
     Some((known, value.strip_prefix("**").unwrap_or(value).trim()))
-}
-
-/// The command that a line of a description gives as a check, as it would in a file.
-pub fn check_in(line: &str) -> Option<&str> {
-    match field_of(past_bullet(line))? {
-        (CHECK, value) => in_backticks(value),
-        _ => None,
-    }
 }
 
 fn take_field(name: &str, value: &str, tag: &mut Tag) -> Result<(), String> {

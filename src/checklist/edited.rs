@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::matching::match_by_subject;
+use super::pairing::Matches;
 use super::{Checklist, ChecklistError, Dialect, Item, Section, read};
 use crate::change::task_by_id;
 use crate::plan::{Author, Draft, Heading, IdSet, PhaseId, Place, Plan, Status, TaskId, in_order_already};
@@ -58,6 +59,7 @@ impl EditedPlan {
         // A line that only lost its id is still its task.
         let mut matches = edited.items.iter().map(|item| item.id).collect();
         match_by_subject(&edited, &mut matches, positions.keys().filter_map(|&id| plan.task(id)), plan);
+        expect_no_stray_id(&edited, &matches, &positions)?;
         let origins = matches.iter().map(|id| Some(positions[&(*id)?])).collect();
         Ok(Self { shown, edited, origins })
     }
@@ -167,6 +169,28 @@ impl EditedPlan {
             }
         }
     }
+}
+
+/// A new line that holds the id of a task whose line is gone is that task, mistyped. It must not be deleted for that.
+fn expect_no_stray_id(
+    edited: &Checklist,
+    matches: &Matches,
+    shown: &BTreeMap<TaskId, usize>,
+) -> Result<(), ChecklistError> {
+    let kept: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
+    for (item, _) in edited.items.iter().zip(matches).filter(|(_, task)| task.is_none()) {
+        for after_hash in item.text.split('#').skip(1) {
+            let digits = after_hash.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+            if let Some(id) = TaskId::parse(digits).filter(|id| shown.contains_key(id) && !kept.contains(id))
+            {
+                let reason = format!(
+                    "If this is {id}, put {id} right after the box. If it is a new task, leave {id} out."
+                );
+                return Err(ChecklistError::at(item.line, reason));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn is_phase(checklist: &Checklist, section: usize) -> bool {

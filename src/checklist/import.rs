@@ -1,10 +1,11 @@
 //! Merges a checklist into the plan. A file that was imported before brings only its news.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::matching::{Matches, match_file};
+use super::matching::match_file;
+use super::pairing::Matches;
 use super::{Checklist, ChecklistError, Item};
-use crate::plan::{Author, Draft, IdSet, Place, Plan, Source, Status, Task, TaskId};
+use crate::plan::{Author, Draft, IdSet, PhaseId, Place, Plan, Source, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::text::{Line, Text};
 
@@ -14,6 +15,8 @@ pub struct Imported {
     pub file: Line,
     /// For each item, the positions of the items that it is blocked by.
     blockers: Vec<Vec<usize>>,
+    /// The lines of the items that are blocked by one that has been taken out of the file.
+    pub lines_with_lost_blockers: Vec<usize>,
 }
 
 /// A command that the file would give a task.
@@ -45,15 +48,16 @@ impl Imported {
                 ));
             }
         }
-        let mut blockers = Vec::new();
+        let (mut blockers, mut lines_with_lost_blockers) = (Vec::new(), Vec::new());
         for item in &checklist.items {
-            let unknown =
-                |id: &TaskId| format!("No item has the id {} that this one is blocked by.", id.get());
-            let position =
-                |id| positions.get(id).copied().ok_or_else(|| ChecklistError::at(item.line, unknown(id)));
-            blockers.push(item.tag.blocked_by.iter().map(position).collect::<Result<_, _>>()?);
+            let found: Vec<usize> =
+                item.tag.blocked_by.iter().filter_map(|id| positions.get(id).copied()).collect();
+            if found.len() < item.tag.blocked_by.len() {
+                lines_with_lost_blockers.push(item.line);
+            }
+            blockers.push(found);
         }
-        Ok(Self { checklist, file, blockers })
+        Ok(Self { checklist, file, blockers, lines_with_lost_blockers })
     }
 
     /// The checks that the person would be agreeing to.
@@ -89,7 +93,9 @@ impl Imported {
         report: &mut ImportReport,
     ) -> Result<(), Refusal> {
         let matches = match_file(&self.checklist, &self.file, draft);
+        let old_phases = draft.phases().count();
         self.add_missing(&matches, draft, &mut report.tasks)?;
+        place_new_phases(old_phases, &report.tasks, &matches, draft)?;
         for (at, item) in self.checklist.items.iter().enumerate() {
             let mut task = draft[report.tasks[at]].clone();
             let now = item.source(&self.file);
@@ -162,10 +168,40 @@ impl Imported {
     }
 }
 
+/// A phase that was just added goes before the phase of the next item that the plan already had, if there is one.
+fn place_new_phases(
+    old_phases: usize,
+    tasks: &[TaskId],
+    matches: &Matches,
+    draft: &mut Draft,
+) -> Result<(), Refusal> {
+    let mut goes_before: HashMap<PhaseId, usize> = HashMap::new();
+    let mut next_known = None;
+    for (&id, matched) in tasks.iter().zip(matches).rev() {
+        let phase = draft.phase(draft[id].phase);
+        if matched.is_some() {
+            next_known = Some(phase.index);
+        } else if let Some(index) = next_known.filter(|_| phase.index >= old_phases) {
+            goes_before.insert(phase.id, index);
+        }
+    }
+    if goes_before.is_empty() {
+        return Ok(());
+    }
+    let mut headings = draft.headings();
+    headings.sort_by_key(|heading| match goes_before.get(&heading.phase) {
+        Some(&index) => (index, false),
+        None => (draft.phase(heading.phase).index, true),
+    });
+    Ok(draft.arrange_phases(&headings)?)
+}
+
 /// A mark that is new in the file is taken, but a task that is finished here stays so.
 fn take_status(task: &mut Task, now: &Source, seen: Option<&Source>) {
-    let is_news = now.status != seen.map_or(Status::Pending, |seen| seen.status);
-    if is_news && task.status.is_open() && now.status != Status::Pending {
+    let seen_status = seen.map_or(Status::Pending, |seen| seen.status);
+    // An empty box takes back the mark that the file had, and says nothing against what has happened here since.
+    let is_news = now.status != seen_status && (now.status != Status::Pending || task.status == seen_status);
+    if is_news && task.status.is_open() {
         task.set_status(now.status);
     }
 }
@@ -178,6 +214,12 @@ fn take_details(task: &mut Task, item: &Item, blockers: &IdSet, now: &Source, se
     };
     if has_new_description {
         task.description = item.description.clone();
+    }
+    if let Some(beside_check) = &item.description_beside_check
+        && task.check == item.tag.check
+        && task.description == item.description
+    {
+        task.description = beside_check.clone();
     }
     if now.comment == seen.map_or(0, |seen| seen.comment) {
         return;

@@ -5,13 +5,16 @@
 mod additions;
 mod blocks;
 mod body;
+mod earlier;
 mod edited;
 mod editor;
 mod export;
 mod import;
 mod inline;
 mod matching;
+mod numbering;
 mod outline;
+mod pairing;
 mod read;
 mod tag;
 mod title;
@@ -20,7 +23,6 @@ mod write;
 
 use std::path::Path;
 
-pub use body::check_in;
 pub use edited::EditedPlan;
 pub use editor::{editor_text, without_ids};
 pub use export::{Export, checklist_text, export};
@@ -88,10 +90,13 @@ pub struct Item {
     pub subject: Line,
     pub status: Status,
     pub description: Text,
+    /// The same without a line that gives its check, if it has one.
+    description_beside_check: Option<Text>,
     tag: Tag,
     /// In the editor, the id that it starts with.
     id: Option<TaskId>,
     under: u64,
+    after: u64,
     repeat: usize,
     marks: Marks,
     is_nested: bool,
@@ -109,6 +114,7 @@ impl Item {
             file: file.clone(),
             text: self.text.clone(),
             under: self.under,
+            after: self.after,
             repeat: self.repeat,
             status: self.status,
             description: digest_of(&self.description),

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::blocks::{SourceLine, Zone};
 use super::inline::plain_text;
+use super::numbering::without_number;
 use super::tag::Tag;
 use super::{ChecklistError, Dialect, Item, Section};
 use crate::json::digest;
@@ -76,6 +77,7 @@ impl Outline {
         let keys =
             items.iter().zip(parents).map(|(item, parent)| ((item.section, item.text.clone()), parent));
         let needs_parent = differ_in_parent(keys.collect());
+        let mut previous = 0;
         let mut repeats: HashMap<(Line, u64), usize> = HashMap::new();
         for ((item, parent), needs_parent) in items.iter_mut().zip(parents).zip(needs_parent) {
             if needs_parent && dialect != Dialect::Editor {
@@ -83,8 +85,9 @@ impl Outline {
             }
             let heading = &self.sections[item.section].name;
             if !heading.is_empty() || !parent.is_empty() {
-                item.under = digest(&format!("{heading}\n{parent}"));
+                item.under = digest(&format!("{}\n{}", without_number(heading), without_number(parent)));
             }
+            item.after = std::mem::replace(&mut previous, digest(without_number(&item.text)));
             let earlier = repeats.entry((item.text.clone(), item.under)).or_default();
             item.repeat = *earlier;
             *earlier += 1;

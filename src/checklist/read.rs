@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::{self, SourceLine, Zone};
-use super::body::read_body;
+use super::body::{Body, read_body};
 use super::outline::{Outline, is_legend_name};
 use super::tag::Tag;
 use super::title::read_title;
@@ -177,7 +177,8 @@ impl Found<'_> {
         }
         let text = bounded_line(&title.text).map_err(|limit| problem(format!("The item {limit}.")))?;
         let mut tag = tag.unwrap_or_default();
-        let description = read_body(&self.body, dialect, &mut tag).map_err(problem)?;
+        let Body { description, description_beside_check } =
+            read_body(&self.body, dialect, &mut tag).map_err(problem)?;
         tag.check_limits().map_err(problem)?;
         Ok(Item {
             line: self.first.number,
@@ -186,9 +187,11 @@ impl Found<'_> {
             text,
             status: title.status,
             description,
+            description_beside_check,
             tag,
             id: title.id,
             under: 0,
+            after: 0,
             repeat: 0,
             marks: title.marks,
             is_nested: self.parent.is_some(),

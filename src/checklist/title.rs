@@ -90,7 +90,7 @@ fn trim(source: &str, span: &mut Range<usize>) {
 
 fn take_id(source: &str, span: &mut Range<usize>) -> Option<TaskId> {
     let word = source[span.clone()].split_whitespace().next().filter(|word| word.starts_with('#'))?;
-    let id = TaskId::parse(word)?;
+    let id = TaskId::parse(word.trim_end_matches([':', '.', ',']))?;
     span.start += word.len();
     trim(source, span);
     Some(id)

@@ -1,17 +1,19 @@
 //! Brings a checklist that exists up to date. Marks are set and tasks are added, and every other byte stays.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::additions::additions;
+use super::earlier::done_earlier;
 use super::export::Export;
 use super::matching::match_file;
+use super::pairing::Matches;
 use super::title::{Marks, STRIKE, TICK};
 use super::write::box_mark;
 use super::{Checklist, ChecklistError, Dialect, Item, read};
 use crate::marks::drawn_mark;
 use crate::plan::{Author, Plan, Source, Status, Task, TaskId};
-use crate::text::Line;
+use crate::text::{Line, Text};
 
 pub struct Update {
     pub export: Export,
@@ -30,6 +32,8 @@ pub enum Difference {
     MarkedInFile(Status),
     DeletedHere,
     Renamed,
+    /// In its description, note, check or dependencies.
+    Details,
     /// Someone took its item out of the file, or reworded it.
     LeftFile,
     OfOtherFile,
@@ -57,8 +61,16 @@ struct Expected {
     is_added: bool,
 }
 
-pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Result<Update, ChecklistError> {
+/// `earlier` has the plans that `plan` replaced, newest first.
+pub fn update(
+    text: &str,
+    checklist: &Checklist,
+    file: &Line,
+    plan: &Plan,
+    earlier: impl Iterator<Item = Plan>,
+) -> Result<Update, ChecklistError> {
     let matches = match_file(checklist, file, plan);
+    let done_earlier = done_earlier(checklist, file, &matches, earlier);
     let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
     let (mut missing, mut differences) = (Vec::new(), Vec::new());
     for task in plan.list_tasks().into_iter().filter(|task| !matched.contains(&task.id)) {
@@ -77,7 +89,12 @@ pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Re
         expected.extend(splice.tasks.iter().map(added));
     }
     let mut marks_set = 0;
-    for (item, &id) in checklist.items.iter().zip(&matches) {
+    let tagged = tagged_tasks(checklist, &matches);
+    for ((item, &id), &was_done) in checklist.items.iter().zip(&matches).zip(&done_earlier) {
+        if was_done && item.status.is_open() {
+            marks_set += 1;
+            splices.extend(set_marks(&item.marks, Status::Completed, checklist.dialect));
+        }
         if let Some(id) = id
             && has_escaped_its_check(item, &plan[id], file)
         {
@@ -93,25 +110,46 @@ pub fn update(text: &str, checklist: &Checklist, file: &Line, plan: &Plan) -> Re
                 marks_set += 1;
                 splices.extend(set_marks(&item.marks, status, checklist.dialect));
             }
-            Ok(None) if task.is_live() && task.subject != item.subject && task.subject != item.text => {
-                differences.push((task.id, Difference::Renamed));
-            }
             Ok(None) => {}
             Err(difference) => differences.push((task.id, difference)),
+        }
+        if task.is_live() && task.subject != item.subject && task.subject != item.text {
+            differences.push((task.id, Difference::Renamed));
+        }
+        if task.is_live() && has_other_details(item, task, &tagged) {
+            differences.push((task.id, Difference::Details));
         }
     }
 
     expected.sort_by_key(|item| (item.offset, !item.is_added));
     let text = spliced(text, splices);
     let sources = read_back(&text, checklist.dialect, &expected, file, plan)?;
+    let known = matched.len() + done_earlier.iter().filter(|&&was_done| was_done).count();
     Ok(Update {
         export: Export { text, sources },
-        is_checklist: checklist.has_boxes || !matched.is_empty(),
-        unknown: matches.len() - matched.len(),
+        is_checklist: checklist.has_boxes || known > 0,
+        unknown: matches.len() - known,
         marks_set,
         added: missing.len(),
         differences,
     })
+}
+
+/// The task of each id in the file's comments.
+fn tagged_tasks(checklist: &Checklist, matches: &Matches) -> BTreeMap<TaskId, TaskId> {
+    checklist.items.iter().zip(matches).filter_map(|(item, &task)| Some((item.tag.id?, task?))).collect()
+}
+
+/// An update writes no notes, checks or dependencies, so the lack of one is no difference.
+fn has_other_details(item: &Item, task: &Task, tagged: &BTreeMap<TaskId, TaskId>) -> bool {
+    let differs = |in_file: &Text, here: &Text| !in_file.is_empty() && in_file != here;
+    let is_described_alike = task.description == item.description
+        || Some(&task.description) == item.description_beside_check.as_ref();
+    let mut blockers = item.tag.blocked_by.iter().filter_map(|id| tagged.get(id));
+    !is_described_alike
+        || differs(&item.tag.note, &task.note)
+        || differs(&item.tag.check, &task.check)
+        || blockers.any(|&blocker| !task.blocked_by.contains(blocker))
 }
 
 /// A model that drops a task and makes it anew can complete it without the check that the file asks for.

@@ -17,7 +17,7 @@ use crate::session::{
     RowState, RunMessage, Session, Step, StepData, Stop, Viewport,
 };
 use crate::settings::Settings;
-use crate::view::Palette;
+use crate::view::{Palette, Terminal};
 
 /// A result, and what Pi is to do because of the call that gave it. So one crossing does for both.
 #[derive(Serialize)]
@@ -202,6 +202,12 @@ impl SessionHandle {
         host: PiHost,
     ) -> Result<Json<WithEffects<Answer>>> {
         self.with_effects(|session| session.command(&line, is_tool_active, &host))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn set_terminal(&self, columns: u32, rows: u32) -> Result<()> {
+        self.session()?.set_terminal(Terminal { columns: columns as usize, rows: rows as usize });
+        Ok(())
     }
 
     /// Takes the reply to a dialog: its text, anything for a yes, or nothing for a no.

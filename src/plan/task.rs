@@ -151,6 +151,9 @@ pub struct Source {
     /// A digest of the heading and the item that it is under.
     #[serde(skip_serializing_if = "is_default")]
     pub under: u64,
+    /// A digest of the item before it, which tells it from a repeat.
+    #[serde(skip_serializing_if = "is_default")]
+    pub after: u64,
     /// How many items before it read the same.
     #[serde(skip_serializing_if = "is_default")]
     pub repeat: usize,

@@ -1,11 +1,12 @@
 //! `/todos run`: sending the agent on until the plan is done or stuck. Only the person starts a run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Level, Session};
+use crate::change::successors;
 use crate::journal::RUN_MESSAGE;
 use crate::memo;
 use crate::plan::{Delta, Plan, Standing, Status, Task, TaskId};
@@ -18,8 +19,8 @@ const MESSAGES_FOR_A_TASK: usize = 2;
 
 pub struct Run {
     progress: RunProgress,
-    era: u32,
-    open_at_start: Vec<TaskId>,
+    /// Each with its era. One that is laid out again in a later plan is followed there.
+    open_at_start: Vec<(u32, TaskId)>,
     /// Every task that has been completed, with its era. Completing one again is no progress.
     ever_completed: BTreeSet<(u32, TaskId)>,
     /// How many messages in a row, the one under way included, have brought no new completion.
@@ -67,6 +68,15 @@ impl Run {
     }
 
     pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
+        if let Some(old) = &delta.replaced {
+            let new_ids: BTreeMap<TaskId, TaskId> =
+                successors(old, plan).into_iter().map(|(task, id)| (task.id, id)).collect();
+            for (era, id) in self.open_at_start.iter_mut().filter(|(era, _)| *era == old.era()) {
+                if let Some(&new_id) = new_ids.get(id) {
+                    (*era, *id) = (plan.era(), new_id);
+                }
+            }
+        }
         for task in delta.given(Status::Completed) {
             let is_first_time = self.ever_completed.insert((plan.era(), task.id));
             if is_first_time {
@@ -92,9 +102,9 @@ impl Run {
 
     /// How many of the tasks that were open at the start were closed or dropped without being completed.
     fn given_up(&self, plan: &Plan) -> usize {
-        let was_given_up = |&&id: &&TaskId| match plan.task(id).filter(|_| plan.era() == self.era) {
+        let was_given_up = |&&(era, id): &&(u32, TaskId)| match plan.task(id).filter(|_| plan.era() == era) {
             Some(task) => task.status.is_dropped(),
-            None => !self.ever_completed.contains(&(self.era, id)),
+            None => !self.ever_completed.contains(&(era, id)),
         };
         self.open_at_start.iter().filter(was_given_up).count()
     }
@@ -104,14 +114,13 @@ impl Session {
     /// Starts a run, and returns its first message. A busy agent gets that when it next stops.
     pub(super) fn start_run(&mut self, limit: Option<usize>) -> Option<RunMessage> {
         let plan = self.ledger.plan();
-        let open_at_start: Vec<TaskId> = plan.open_tasks().map(|task| task.id).collect();
+        let open_at_start: Vec<(u32, TaskId)> = plan.open_tasks().map(|task| (plan.era(), task.id)).collect();
         let completed = plan.live_tasks().filter(|task| task.status == Status::Completed);
         self.run = Some(Run {
             progress: RunProgress {
                 sent: 0,
                 limit: limit.unwrap_or(MESSAGES_FOR_A_TASK * open_at_start.len()),
             },
-            era: plan.era(),
             open_at_start,
             ever_completed: completed.map(|task| (plan.era(), task.id)).collect(),
             fruitless: 0,

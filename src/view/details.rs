@@ -3,7 +3,6 @@
 use super::pieces::paragraph;
 use super::spans::Spans;
 use super::{Canvas, Tone};
-use crate::checklist::check_in;
 use crate::plan::{Plan, Status, Task};
 use crate::text::listing;
 use crate::time::duration;
@@ -36,7 +35,7 @@ pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'st
         (Tone::Muted, labelled("Note", &task.note)),
         (Tone::Muted, labelled(check_label(task), &task.check)),
         (Tone::Muted, labelled("Blocks", &listing(plan.dependants(task.id), 20, related))),
-        (Tone::Muted, description(task)),
+        (Tone::Muted, task.description.to_string()),
         (Tone::Dim, times(task)),
         (Tone::Dim, labelled("Owner", &task.owner)),
     ];
@@ -46,7 +45,7 @@ pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'st
 fn check_label(task: &Task) -> &'static str {
     match task.status {
         _ if task.checked => "Check, passed",
-        Status::Completed => "Check, not run",
+        Status::Completed => "Check, skipped",
         _ if task.check_locked => "Check, yours",
         _ => "Check",
     }
@@ -66,10 +65,4 @@ fn times(task: &Task) -> String {
         (None, Some(end)) => format!("Finished {}", end.date_and_time()),
         (None, None) => String::new(),
     }
-}
-
-/// Without the line of a task file that gave the check, which has its own row.
-fn description(task: &Task) -> String {
-    let gave_check = |line: &str| task.has_check() && check_in(line) == Some(&task.check);
-    task.description.lines().filter(|line| !gave_check(line)).collect::<Vec<_>>().join("\n")
 }

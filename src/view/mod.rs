@@ -3,6 +3,7 @@
 mod canvas;
 mod details;
 pub mod outline;
+mod pages;
 pub mod panel;
 mod pieces;
 pub mod record;
@@ -14,3 +15,4 @@ mod width;
 
 pub use canvas::{Canvas, Palette, Tone};
 pub use details::task_in_full;
+pub use pages::{Terminal, pages};

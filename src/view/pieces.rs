@@ -44,7 +44,9 @@ impl<'a> Spans<'a> {
         let name = if name.is_empty() { "Other" } else { name };
         let name_tone = if is_current { Tone::Title } else { Tone::Muted };
         let count_tone = if done == total && total > 0 { Tone::Success } else { Tone::Dim };
-        self.flexible(name_tone, name).with(count_tone, format!(" {done}/{total}"))
+        // In `Story: Tests` it is the end that tells a phase from its neighbours, so the start gives way first.
+        let (start, end) = name.split_at(name.rfind(": ").unwrap_or(name.len()));
+        self.flexible(name_tone, start).flexible(name_tone, end).with(count_tone, format!(" {done}/{total}"))
     }
 
     /// `✓ #3 Implement the token bucket`.

@@ -24,7 +24,7 @@ pub fn finished_list(canvas: Canvas, card: &Card) -> String {
         if item.remark.checked {
             rows.extend(paragraph(canvas, indent, Tone::Success, &format!("passed: {check}")));
         } else if item.status == Status::Completed && !check.is_empty() {
-            rows.extend(paragraph(canvas, indent, Tone::Warning, &format!("check not run: {check}")));
+            rows.extend(paragraph(canvas, indent, Tone::Warning, &format!("check skipped: {check}")));
         }
         rows
     });

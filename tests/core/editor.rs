@@ -100,3 +100,15 @@ fn an_unknown_box_comes_back_and_deletes_nothing() {
     assert!(matches!(again, Answer::Editor { title, .. } if title.contains("Its box")));
     assert_eq!(todo.outline(), "Dig, Plant, Water");
 }
+
+#[test]
+fn a_slip_beside_an_id_deletes_no_task() {
+    let mut todo = Todo::after(&[FLAT]);
+    assert_eq!(edit(&mut todo, &[], |text| text.replace("#2 Plant", "#2: Plant peas")), Answer::Done);
+    for line in ["URGENT #2 Plant peas", "~~#2 Plant peas~~"] {
+        let answer = edit(&mut todo, &[], |text| text.replace("#2 Plant peas", line));
+        let Answer::Editor { title, .. } = answer else { panic!("{answer:?}") };
+        assert_says(&title, "put #2 right after the box");
+    }
+    assert_eq!(todo.outline(), "Dig, Plant peas, Water");
+}

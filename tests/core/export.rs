@@ -195,3 +195,63 @@ fn a_task_that_the_model_made_anew_without_its_check_is_not_ticked() {
         assert_eq!(todo.read("TODO.md"), text);
     }
 }
+
+#[test]
+fn work_that_was_done_is_ticked_although_the_model_has_replaced_the_plan() {
+    for (calls, after) in [
+        ([r#"{"done":[1,2]}"#, r#"{"action":"set","tasks":["c"]}"#], "- [x] a\n- [x] b\n- [ ] c\n"),
+        ([r#"{"done":[1,2]}"#, r#"{"action":"clear"}"#], "- [x] a\n- [x] b\n"),
+        (
+            [r#"{"done":[1]}"#, r#"{"action":"set","tasks":["b","c"],"done":[1,2]}"#],
+            "- [x] a\n- [x] b\n- [x] c\n",
+        ),
+        ([r#"{"start":[1]}"#, r#"{"action":"set","tasks":["b"],"done":[1]}"#], "- [ ] a\n- [x] b\n"),
+    ] {
+        let mut todo = imported("- [ ] a\n- [ ] b\n");
+        todo.request();
+        for call in calls {
+            todo.ok(call);
+        }
+        todo.restart(Mode::Print);
+        todo.command("export");
+        assert_eq!(todo.read("TODO.md"), after);
+    }
+}
+
+#[test]
+fn an_earlier_plan_ticks_nothing_that_this_one_has_open() {
+    let mut todo = imported("- [ ] a\n- [ ] b\n");
+    for line in ["done 1 2", "clear", "import", "export"] {
+        todo.command(line);
+    }
+    assert_eq!(todo.read("TODO.md"), "- [ ] a\n- [ ] b\n");
+}
+
+#[test]
+fn details_that_the_file_has_wrong_are_named() {
+    for call in [
+        r#"{"id":2,"removeBlockedBy":[1]}"#,
+        r#"{"id":2,"note":"Got it"}"#,
+        r#"{"id":2,"check":"off"}"#,
+        r#"{"id":2,"description":"Deep"}"#,
+    ] {
+        let mut todo = Todo::after(&[FLAT, r#"{"id":2,"blockedBy":[1],"note":"Needs seed","check":"make"}"#]);
+        todo.command("export");
+        assert_eq!(todo.command("export"), "No change to TODO.md.");
+        todo.ok(call);
+        assert_says(&todo.command("export"), "or dependencies in the file, and left so: #2.");
+    }
+    let mut todo = Todo::after(&[FLAT]);
+    todo.command("export");
+    todo.ok(r#"{"id":1,"subject":"Dig deep","status":"done"}"#);
+    assert_says(&todo.command("export"), "1 task marked. Worded differently in the file, and left so: #1.");
+}
+
+#[test]
+fn a_new_phase_is_no_part_of_the_section_that_the_file_ends_with() {
+    let mut todo = imported("## Story\n### Code\n- [ ] a\n\n## Notes\nProse.\n");
+    todo.request();
+    todo.ok(r#"{"subject":"b","phase":"Polish"}"#);
+    todo.command("export");
+    assert_says(&todo.read("TODO.md"), "Prose.\n\n## Polish\n");
+}

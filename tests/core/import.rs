@@ -135,7 +135,6 @@ fn a_file_that_cannot_be_imported_names_its_line() {
     let many = "- a\n".repeat(10_001);
     for (text, says) in [
         (&b"- a\n- caf\xe9"[..], "line 2 is not UTF-8"),
-        (b"- a\n- b <!-- todo {\"blockedBy\":[7]} -->", "line 2: No item has the id 7"),
         (b"- a\n- b <!-- todo {\"id\":1,\"blockedBy\":[1]} -->", "line 2:"),
         (b"- a <!-- todo {\"checked\":true} -->", "line 1: The todo comment"),
         (long.as_bytes(), "line 2: The item is over the limit of 1,000"),
@@ -245,4 +244,90 @@ fn a_legend_under_a_label_and_a_square_are_named() {
     todo.write("TODO.md", "Legend:\n- [ ] todo\n- [x] done\n\n- [ ] Dig\n- ⬜ Rake\n");
     assert_says(&todo.command("import"), "lines 2, 3, 6");
     assert_eq!(todo.outline(), "Dig");
+}
+
+#[test]
+fn a_renumbered_namesake_stays_under_its_own_parent_or_heading() {
+    let nested = |at: usize, name: &str| format!("- [ ] {at}. {name}\n  - [ ] {at}.1 Test\n");
+    let headed = |at: usize, name: &str| format!("## {at}. {name}\n- [ ] {at}.1 Test\n");
+    let phased = |at: usize, name: &str| format!("## Phase {at}: {name}\n- [ ] T00{at} Test\n");
+    type Step = fn(usize, &str) -> String;
+    let styles: [(Step, u64); 3] = [(nested, 2), (headed, 1), (phased, 1)];
+    for (step, api_test) in styles {
+        let mut todo = imported(&(step(1, "API") + &step(2, "UI")));
+        todo.command(&format!("done {api_test}"));
+        todo.write("TODO.md", step(1, "DB") + &step(2, "API") + &step(3, "UI"));
+        todo.command("import");
+        todo.command("export");
+        let mut api = step(2, "API");
+        let last_box = api.rfind("[ ]").unwrap();
+        api.replace_range(last_box..last_box + 3, "[x]");
+        assert_eq!(todo.read("TODO.md"), step(1, "DB") + &api + &step(3, "UI"));
+    }
+}
+
+#[test]
+fn a_repeat_stays_the_task_that_follows_the_same_item() {
+    let mut todo = imported("- [ ] Login\n- [ ] Test\n- [ ] Logout\n- [ ] Test\n");
+    todo.command("done 2");
+    todo.write("TODO.md", "- [ ] Signup\n- [ ] Test\n- [ ] Login\n- [ ] Test\n- [ ] Logout\n- [ ] Test\n");
+    todo.command("import");
+    assert_eq!(todo.outline(), "Signup, Test, Login, Test completed, Logout, Test");
+}
+
+#[test]
+fn a_task_that_comes_round_again_with_new_work_is_new() {
+    for (first, is_exported) in
+        [("- [ ] Fix A\n", true), ("- [ ] Fix A\n", false), ("- [x] Set up\n- [ ] Fix A\n", true)]
+    {
+        let mut todo = imported(&format!("{first}- [ ] Test\n"));
+        todo.command(&format!("done 1-{}", first.lines().count() + 1));
+        if is_exported {
+            todo.command("export");
+        }
+        todo.write("TODO.md", first.replace("Fix A", "Fix B") + "- [ ] Test\n");
+        assert_says(&todo.command("import"), "2 tasks added (2 pending)");
+        assert_says(&todo.command("import"), "No change");
+    }
+}
+
+#[test]
+fn a_box_that_was_emptied_in_the_file_ends_the_wait() {
+    let mut todo = imported("- [?] a\n- [/] b\n- [?] c\n");
+    todo.command("start 3");
+    todo.write("TODO.md", "- [ ] a\n- [ ] b\n- [ ] c\n");
+    todo.command("import");
+    assert_eq!(todo.outline(), "a, b, c in_progress");
+}
+
+#[test]
+fn a_dependency_on_a_line_that_was_taken_out_is_named_and_left_out() {
+    let mut todo = Todo::after(&[]);
+    todo.write("TODO.md", "- [ ] a <!-- todo {\"id\":1} -->\n- [ ] b <!-- todo {\"blockedBy\":[1,7]} -->");
+    assert_says(&todo.command("import"), "Left out a dependency on an item that is not in the file: line 2.");
+    assert_eq!(Vec::from_iter(todo.task(2).blocked_by.iter().map(|id| id.get())), [1]);
+}
+
+#[test]
+fn a_new_heading_takes_its_place_among_the_files_phases() {
+    let mut todo = imported("## API\n- [ ] a\n## UI\n- [ ] b\n");
+    todo.write(
+        "TODO.md",
+        "## DB\n- [ ] c\n## API\n- [ ] a\n## Auth\n- [ ] d\n## UI\n- [ ] b\n## Docs\n- [ ] e\n",
+    );
+    todo.command("import");
+    assert_eq!(todo.outline(), "DB/c, API/a, Auth/d, UI/b, Docs/e");
+    assert_eq!(todo.restored().plan, *todo.plan());
+}
+
+#[test]
+fn the_line_that_gave_a_check_is_description_only_until_the_check_is_kept() {
+    let mut todo = Todo::after(&[]);
+    todo.restart(Mode::Print);
+    todo.write("TODO.md", "- [ ] a\n  Deep.\n  Check: `make`\n");
+    todo.command("import");
+    assert_eq!(&*todo.task(1).description, "Deep.\nCheck: `make`");
+    todo.command("import --checks");
+    assert_eq!([&*todo.task(1).description, &*todo.task(1).check], ["Deep.", "make"]);
+    assert_eq!(todo.command("export"), "No change to TODO.md.");
 }

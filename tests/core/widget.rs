@@ -118,3 +118,11 @@ fn an_idle_agent_has_no_work_under_way() {
     ];
     assert_eq!(Vec::from_iter(widget.lines().take(3)), expected);
 }
+
+#[test]
+fn a_long_phase_name_keeps_the_end_that_tells_it_apart() {
+    let story = "Phase 3: User Story 1 - Create and organise photo albums for the whole family";
+    let phases = ["Tests", "Code"].map(|part| format!(r#""{story}: {part}":["Do it"]"#)).join(",");
+    let lines = Todo::after(&[&format!(r#"{{"phases":{{{phases}}}}}"#)]).widget(40, false).join("\n");
+    assert!(lines.contains("…: Tests 0/1") && lines.contains("…: Code 0/1"), "{lines}");
+}

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::editor::OpenEditor;
+use super::import::ChecksQuestion;
 use super::{Answer, CommandError};
 use crate::archive::Unfinished;
-use crate::checklist::{Imported, NewCheck};
 use crate::plan::Plan;
 use crate::session::{Host, Session};
+use crate::view::Terminal;
 
 pub struct Dialog {
     /// The branch that it was opened on.
@@ -17,11 +18,7 @@ pub struct Dialog {
 }
 
 pub enum Question {
-    /// Whether to keep these checks of a file.
-    Checks {
-        imported: Imported,
-        shown: Vec<NewCheck>,
-    },
+    Checks(ChecksQuestion),
     /// What to do with a file that exists.
     Export(PathBuf),
     Carry(Vec<Unfinished>),
@@ -30,6 +27,11 @@ pub enum Question {
 }
 
 impl Session {
+    /// Says how much a dialog can show.
+    pub fn set_terminal(&mut self, terminal: Terminal) {
+        self.person.terminal = Some(terminal);
+    }
+
     pub(super) fn ask(&mut self, question: Question, options: Vec<String>) -> u32 {
         self.person.last_ticket += 1;
         self.person
@@ -59,9 +61,7 @@ impl Session {
             _ if is_stale => Err(CommandError::from(
                 "The session changed while the question was open, so nothing was done.",
             )),
-            (Question::Checks { imported, shown }, _) => {
-                self.import_as_agreed(imported, &shown, reply.is_some(), host)
-            }
+            (Question::Checks(question), _) => self.take_reply_on_checks(question, reply.is_some(), host),
             (Question::Export(path), Some(choice)) => self.export_as_chosen(&path, &options[choice], host),
             (Question::Carry(plans), Some(choice)) => self.carry_from(&plans[choice], "", host),
             (Question::Restore(mut plans), Some(choice)) => self.bring_back(plans.swap_remove(choice), host),

@@ -9,6 +9,7 @@ use super::import::{TaskFile, in_file};
 use super::{Answer, CommandError};
 use crate::checklist::{self, ChecklistError, Difference, Export, Update};
 use crate::files::{Encoding, read_text, write_atomically};
+use crate::journal::earlier_plans;
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 use crate::plan::{Draft, Task, TaskId};
 use crate::session::{Host, Session};
@@ -18,6 +19,7 @@ const UPDATE: &str = "Update it, and keep all that it has";
 const APPEND: &str = "Add the tasks to it, and keep all that it has";
 const REPLACE: &str = "Replace it with the plan";
 const CANCEL: &str = "Leave it alone";
+const MAX_EARLIER_PLANS: usize = 20;
 
 /// A file that exists, and what updating it would do.
 struct Existing {
@@ -28,10 +30,14 @@ struct Existing {
 
 impl Session {
     pub(super) fn export(&mut self, typed: &str, host: &impl Host) -> Result<Answer, CommandError> {
-        if self.plan().overall().live() == 0 {
-            return Err("There are no tasks to export.".into());
-        }
         let file = TaskFile::typed(typed, &self.host_info.cwd);
+        if self.plan().overall().live() == 0 {
+            // A model may have cleared the plan once its work was done.
+            return match self.read_existing(&file, host) {
+                Ok(existing) if existing.update.marks_set > 0 => self.write_update(&file, existing, host),
+                _ => Err("There are no tasks to export.".into()),
+            };
+        }
         let name = &file.name;
         match file.path.metadata() {
             Ok(metadata) if !metadata.is_file() => {
@@ -48,7 +54,7 @@ impl Session {
         }
 
         let can_ask = self.host_info.mode.has_someone_to_ask();
-        let (reason, options) = match self.read_existing(&file) {
+        let (reason, options) = match self.read_existing(&file, host) {
             Ok(existing) if !existing.update.is_checklist => {
                 (format!("{name} is no checklist."), vec![APPEND])
             }
@@ -75,19 +81,22 @@ impl Session {
     ) -> Result<Answer, CommandError> {
         let file = TaskFile::at(path.into(), &self.host_info.cwd);
         match option {
-            UPDATE | APPEND => self.write_update(&file, self.read_existing(&file)?, host),
+            UPDATE | APPEND => self.write_update(&file, self.read_existing(&file, host)?, host),
             REPLACE => self.write_whole_plan(&file, host),
             _ => self.say(format!("{} was left alone.", file.name)),
         }
     }
 
-    fn read_existing(&self, file: &TaskFile) -> Result<Existing, CommandError> {
+    fn read_existing(&self, file: &TaskFile, host: &impl Host) -> Result<Existing, CommandError> {
         let name = &file.name;
         let old =
             read_text(&file.path).map_err(|error| CommandError(format!("Cannot read {name}: {error}.")))?;
         let cannot_update = |problem: ChecklistError| in_file(name, problem, "So it cannot be updated.");
         let checklist = checklist::read(&old.text, file.dialect).map_err(cannot_update)?;
-        let update = checklist::update(&old.text, &checklist, name, self.plan()).map_err(cannot_update)?;
+        let earlier =
+            earlier_plans(self.host_info.stored_branch(host), self.plan().era()).take(MAX_EARLIER_PLANS);
+        let update =
+            checklist::update(&old.text, &checklist, name, self.plan(), earlier).map_err(cannot_update)?;
         Ok(Existing { is_unchanged: update.export.text == old.text, update, encoding: old.encoding })
     }
 
@@ -174,6 +183,9 @@ fn differences(update: &Update) -> String {
             Difference::LeftFile => format!(" No longer in the file, and not put back: {ids}."),
             Difference::OfOtherFile => format!(" Not added, since they belong to another file: {ids}."),
             Difference::Unproven => format!(" Completed without the file's check, and not ticked: {ids}."),
+            Difference::Details => {
+                format!(" Another description, note, check or dependencies in the file, and left so: {ids}.")
+            }
             Difference::Renamed => format!(" Worded differently in the file, and left so: {ids}."),
         };
     }

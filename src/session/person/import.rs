@@ -8,9 +8,11 @@ use super::verbs::split_word;
 use super::{Answer, CommandError};
 use crate::checklist::{self, ChecklistError, Dialect, ImportReport, Imported, NewCheck};
 use crate::files::{read_text, real_path, relative_name, typed_path};
+use crate::limits::MAX_TASKS;
 use crate::plan::{Change, Delta, Status, TaskId};
 use crate::session::{Host, Session};
 use crate::text::{Line, Text, clip, count, listing};
+use crate::view::pages;
 
 const DEFAULT_FILE: &str = "TODO.md";
 const CHECKS_FLAG: &str = "--checks";
@@ -23,6 +25,15 @@ pub(super) struct TaskFile {
     /// The same however it was typed. Tasks remember their file by it.
     pub name: Line,
     pub dialect: Dialect,
+}
+
+/// Whether to keep the checks that a file brings.
+pub struct ChecksQuestion {
+    imported: Imported,
+    shown: Vec<NewCheck>,
+    pages: Vec<String>,
+    /// The index of the page that is on screen.
+    page: usize,
 }
 
 impl TaskFile {
@@ -77,15 +88,32 @@ impl Session {
         let text = format!(
             "{commands}\nEach runs when the model completes its task. If you say no, the tasks come without them."
         );
-        let title = format!("{name} has shell commands as checks. Keep them?");
-        Ok(Answer::Confirm {
-            ticket: self.ask(Question::Checks { imported, shown }, Vec::new()),
-            title,
-            text,
-        })
+        let longest_title = checks_title(&name, MAX_TASKS, MAX_TASKS);
+        let pages = pages(text, &longest_title, self.person.terminal);
+        Ok(self.ask_about_checks(ChecksQuestion { imported, shown, pages, page: 0 }))
     }
 
-    pub(super) fn import_as_agreed(
+    fn ask_about_checks(&mut self, question: ChecksQuestion) -> Answer {
+        let title = checks_title(&question.imported.file, question.page + 1, question.pages.len());
+        let text = question.pages[question.page].clone();
+        Answer::Confirm { ticket: self.ask(Question::Checks(question), Vec::new()), title, text }
+    }
+
+    /// The checks are kept only after a yes to every page.
+    pub(super) fn take_reply_on_checks(
+        &mut self,
+        mut question: ChecksQuestion,
+        agreed: bool,
+        host: &impl Host,
+    ) -> Result<Answer, CommandError> {
+        question.page += 1;
+        if agreed && question.page < question.pages.len() {
+            return Ok(self.ask_about_checks(question));
+        }
+        self.import_as_agreed(question.imported, &question.shown, agreed, host)
+    }
+
+    fn import_as_agreed(
         &mut self,
         imported: Imported,
         shown: &[NewCheck],
@@ -106,6 +134,11 @@ impl Session {
             text += &format!(" No longer in the file, and still open here: {}.", ids(&report.left_file));
         }
         text += &unread_remark(&imported.checklist.unread_lines);
+        if !imported.lines_with_lost_blockers.is_empty() {
+            let lines =
+                listing(&imported.lines_with_lost_blockers, MAX_TASKS_NAMED, |line| format!("line {line}"));
+            text += &format!(" Left out a dependency on an item that is not in the file: {lines}.");
+        }
         match (shown.len(), agreed) {
             (0, _) => {}
             (checks, true) => text += &format!(" Kept {}.", count(checks, "check")),
@@ -117,6 +150,11 @@ impl Session {
         let text = self.keep_for_undo(delta, text);
         self.say(text)
     }
+}
+
+fn checks_title(file: &Line, page: usize, pages: usize) -> String {
+    let place = if pages > 1 { format!(" ({page} of {pages})") } else { String::new() };
+    format!("{file} has shell commands as checks. Keep them?{place}")
 }
 
 fn counts(file: &Line, delta: &Delta, report: &ImportReport) -> String {

@@ -25,6 +25,7 @@ pub use panel::{PanelAction, PanelInput};
 use super::RunMessage;
 use crate::plan::Delta;
 use crate::refusal::Refusal;
+use crate::view::Terminal;
 
 #[derive(Default)]
 pub struct PersonSide {
@@ -34,6 +35,8 @@ pub struct PersonSide {
     dialogs: BTreeMap<u32, dialog::Dialog>,
     last_ticket: u32,
     is_closed: bool,
+    /// Unknown for an RPC client.
+    terminal: Option<Terminal>,
 }
 
 impl PersonSide {

@@ -1,21 +1,29 @@
-//! A model that lays its plan out again does not thereby lose the checks that the person set.
+//! A model that lays its plan out again does not thereby lose what the person gave its tasks.
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::plan::{Author, Draft, Plan, Task, TaskId};
-use crate::text::{Text, fold};
+use crate::plan::{Author, Draft, Plan, Source, Task, TaskId};
+use crate::text::fold;
 
-/// Gives each task of a plan that has just been laid out the person's check of the open task that it replaces.
-pub(super) fn keep_persons_checks(draft: &mut Draft) {
-    let Some(old) = draft.replaced().filter(|old| old.has_open_check()) else { return };
-    let mut kept: Vec<(TaskId, Text)> = Vec::new();
-    for (earlier, successor) in successors(old, draft) {
-        if earlier.check_locked {
-            kept.push((successor, earlier.check.clone()));
-        }
+/// Each task that `set` has made again keeps the person's check, and stays the item of its file.
+pub(super) fn inherit(draft: &mut Draft) {
+    let Some(old) = draft.replaced() else { return };
+    let has_legacy = |task: &Task| task.check_locked || !task.sources.is_empty();
+    if !old.open_tasks().any(has_legacy) {
+        return;
     }
-    for (id, command) in kept {
-        draft.edit(id, |task| task.set_check(command, Author::Person));
+    let pairs = successors(old, draft).into_iter().filter(|(earlier, _)| has_legacy(earlier));
+    let heirs: Vec<(Task, TaskId)> = pairs.map(|(earlier, id)| (earlier.clone(), id)).collect();
+    for (earlier, id) in heirs {
+        draft.edit(id, |task| {
+            if earlier.check_locked {
+                task.set_check(earlier.check, Author::Person);
+            }
+            // The new task lacks the item's details, so to the next import they are news.
+            for source in earlier.sources {
+                task.set_source(Source { description: 0, comment: 0, ..source });
+            }
+        });
     }
 }
 
