@@ -78,7 +78,7 @@ impl Outline {
             items.iter().zip(parents).map(|(item, parent)| ((item.section, item.text.clone()), parent));
         let needs_parent = differ_in_parent(keys.collect());
         let mut previous = 0;
-        let mut repeats: HashMap<(Line, u64), usize> = HashMap::new();
+        let mut repeats: HashMap<(u64, u64), usize> = HashMap::new();
         for ((item, parent), needs_parent) in items.iter_mut().zip(parents).zip(needs_parent) {
             if needs_parent && dialect != Dialect::Editor {
                 item.subject = with_parent(parent, &item.text);
@@ -87,8 +87,10 @@ impl Outline {
             if !heading.is_empty() || !parent.is_empty() {
                 item.under = digest(&format!("{}\n{}", without_number(heading), without_number(parent)));
             }
-            item.after = std::mem::replace(&mut previous, digest(without_number(&item.text)));
-            let earlier = repeats.entry((item.text.clone(), item.under)).or_default();
+            let words = digest(without_number(&item.text));
+            item.after = previous;
+            previous = words;
+            let earlier = repeats.entry((words, item.under)).or_default();
             item.repeat = *earlier;
             *earlier += 1;
         }

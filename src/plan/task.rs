@@ -154,7 +154,7 @@ pub struct Source {
     /// A digest of the item before it, which tells it from a repeat.
     #[serde(skip_serializing_if = "is_default")]
     pub after: u64,
-    /// How many items before it read the same.
+    /// How many items before it read the same but for their numbers.
     #[serde(skip_serializing_if = "is_default")]
     pub repeat: usize,
     #[serde(skip_serializing_if = "is_default")]

@@ -331,3 +331,8 @@ fn the_line_that_gave_a_check_is_description_only_until_the_check_is_kept() {
     assert_eq!([&*todo.task(1).description, &*todo.task(1).check], ["Deep.", "make"]);
     assert_eq!(todo.command("export"), "No change to TODO.md.");
 }
+
+#[test]
+fn repeats_with_and_without_a_number_import_once() {
+    assert_says(&imported("- [ ] Test\n- [ ] Test\n- [ ] 2.1 Test\n").command("import"), "No change");
+}

@@ -262,3 +262,9 @@ fn a_refusal_names_the_fields_that_do_not_go_together() {
         assert_says(&Todo::after(&[FLAT]).refused(call).text, says);
     }
 }
+
+#[test]
+fn a_set_of_nothing_but_empty_boxes_drops_no_plan() {
+    let call = r#"{"action":"set","phases":[{"tasks":["- [ ]\n- [ ]"]}]}"#;
+    assert_says(&Todo::after(&[FLAT]).refused(call).text, "set needs phases");
+}

@@ -227,6 +227,8 @@ fn take_phases(object: &mut Object) -> Result<Vec<NewPhase>> {
     if let Some(tasks) = object.optional(&[Key::Tasks])? {
         phases.push(NewPhase::with_tasks(object.take(Key::Phase)?, tasks));
     }
+    // Nothing is left of one that held only empty text, and `set` must not replace a plan with that.
+    phases.retain(|phase| !phase.name.is_empty() || !phase.tasks.is_empty());
     Ok(phases)
 }
 
