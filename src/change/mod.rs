@@ -4,6 +4,7 @@ mod edits;
 mod find;
 mod links;
 mod offer;
+mod past;
 mod succession;
 mod todos;
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::edits::Edits;
 use super::find::{expect_name, mentions};
 use super::links::{Names, by_label};
+use super::past::PastTasks;
 use crate::call::{Call, Todo};
 use crate::plan::{Draft, PhaseId, Place, Status, Task, TaskId, in_order_already};
 use crate::refusal::Refusal;
@@ -39,7 +40,10 @@ pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<()
     let labels = store_labels(items, &ids, draft);
     let mut edits = Edits::new(call);
     for (item, &id) in items.iter().zip(&ids) {
-        edits.push_for_id(id, &item.fields, draft)?;
+        // A deleted task that is sent again as given up is as it should be.
+        if draft[id].is_live() || !item.fields.status.is_some_and(Status::is_dropped) {
+            edits.push_for_id(id, &item.fields, draft)?;
+        }
     }
     edits.apply(&Names::OfList { labels, shared: shared_labels(items, &ids) }, draft)
 }
@@ -84,7 +88,7 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
             namesakes.entry(fold(&task.subject)).or_default().push(task);
         }
     }
-    let mut earlier = EarlierLists::default();
+    let mut past = PastTasks::default();
     for (subject, mut positions) in by_subject {
         let tasks = namesakes.remove(&subject).unwrap_or_default();
         let open: Vec<&Task> = tasks.iter().copied().filter(|task| task.status.is_open()).collect();
@@ -95,7 +99,7 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
         let mut surplus = positions.len().saturating_sub(tasks.len());
         for &at in &positions {
             if surplus > 0 && !is_open(&items[at]) {
-                matches[at] = earlier.take(&items[at], draft);
+                matches[at] = past.take(&items[at], draft);
                 surplus -= usize::from(matches[at].is_some());
             }
         }
@@ -148,29 +152,6 @@ fn pair_up(positions: &[usize], mut tasks: Vec<&Task>, items: &[Todo], matches: 
     }
 }
 
-/// Models keep finished items in their list after the tool has begun a new one.
-#[derive(Default)]
-struct EarlierLists(Option<HashMap<String, Vec<TaskId>>>);
-
-impl EarlierLists {
-    /// The task of an earlier list that a finished item is. Each is given out once.
-    fn take(&mut self, item: &Todo, draft: &Draft) -> Option<TaskId> {
-        let tasks = self.0.get_or_insert_with(|| earlier_tasks(draft));
-        let id = tasks.get_mut(&fold(&item.content))?.pop()?;
-        let is_relabelled = !item.id.is_empty() && !draft[id].label.is_empty() && draft[id].label != item.id;
-        if is_relabelled { None } else { Some(id) }
-    }
-}
-
-/// The tasks of earlier lists, by folded subject.
-fn earlier_tasks(draft: &Draft) -> HashMap<String, Vec<TaskId>> {
-    let mut tasks: HashMap<String, Vec<TaskId>> = HashMap::new();
-    for task in draft.live_tasks().filter(|task| task.list != draft.list().number) {
-        tasks.entry(fold(&task.subject)).or_default().push(task.id);
-    }
-    tasks
-}
-
 fn stored_labels(draft: &Draft) -> HashMap<Line, TaskId> {
     let labelled = draft.list_tasks().into_iter().filter(|task| !task.label.is_empty());
     labelled.map(|task| (task.label.clone(), task.id)).collect()
@@ -206,7 +187,7 @@ fn add_missing(
 /// Gives the current list's tasks the order of `ids` within each phase, in as few moves as can be.
 fn take_order(ids: &[TaskId], draft: &mut Draft) {
     let mut by_phase: BTreeMap<PhaseId, Vec<TaskId>> = BTreeMap::new();
-    for &id in ids.iter().filter(|&&id| draft[id].list == draft.list().number) {
+    for &id in ids.iter().filter(|&&id| draft[id].is_live() && draft[id].list == draft.list().number) {
         by_phase.entry(draft[id].phase).or_default().push(id);
     }
     for ids in by_phase.into_values() {
@@ -232,7 +213,7 @@ fn take_order(ids: &[TaskId], draft: &mut Draft) {
 fn store_labels(items: &[Todo], ids: &[TaskId], draft: &mut Draft) -> HashMap<Line, TaskId> {
     let mut labels = stored_labels(draft);
     for (item, &id) in items.iter().zip(ids) {
-        if item.id.is_empty() || item.content.is_empty() {
+        if item.id.is_empty() || item.content.is_empty() || !draft[id].is_live() {
             continue;
         }
         if let Some(other) = labels.insert(item.id.clone(), id)

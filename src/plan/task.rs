@@ -41,7 +41,9 @@ impl fmt::Display for TaskId {
 }
 
 /// Where a task stands. The first three are open, and `deleted` is a tombstone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     #[default]
@@ -144,13 +146,16 @@ impl FromIterator<TaskId> for IdSet {
 
 /// The item of a file that a task is, as it read when the file was last imported or exported.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Source {
     pub file: Line,
     pub text: Line,
     /// A digest of the heading and the item that it is under.
     #[serde(skip_serializing_if = "is_default")]
     pub under: u64,
+    /// The same without their numbers, where they have any.
+    #[serde(skip_serializing_if = "is_default")]
+    pub under_words: u64,
     /// A digest of the item before it, which tells it from a repeat.
     #[serde(skip_serializing_if = "is_default")]
     pub after: u64,
@@ -164,6 +169,9 @@ pub struct Source {
     pub description: u64,
     #[serde(skip_serializing_if = "is_default")]
     pub comment: u64,
+    /// Whether the file has been seen without it since.
+    #[serde(skip_serializing_if = "is_default")]
+    pub gone: bool,
 }
 
 /// One piece of work. Its place in the plan is the plan's to keep, so a task is the same wherever it moves.

@@ -148,6 +148,7 @@ fn needs(action: Action, takes: &[String]) -> String {
         Action::Add => "phases: [{name, tasks: [text]}].".into(),
         Action::Transition => "transitions: [{id, status}], or the id lists done and start. A move is {id, before}, {id, after} or {id, phase}.".into(),
         Action::Create => "subject.".into(),
+        Action::Update if !takes.iter().any(|key| key == "status") => "id and something to change, such as status.".into(),
         Action::Update => format!(
             "id and something to change, such as status. It takes {}. An empty value changes nothing, so unblock \
              with removeBlockedBy.",

@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use crate::support::{FLAT, GARDEN, Todo, assert_says};
 
 const DONE: &str = r#"{"done":[1,2,3]}"#;
@@ -114,4 +116,24 @@ fn a_reworded_item_is_told_how_to_rename_its_task() {
         |text: &str| format!(r#"{{"todos":[{{"id":1,"content":"Dig"}},{{"id":2,"content":"{text}"}}]}}"#);
     let refused = Todo::after(&[&list("Plant")]).refused(&list("Plant peas"));
     assert_says(&refused.text, r#"{"action":"update","id":2,"subject":"Plant peas"}"#);
+}
+
+#[test]
+fn a_list_that_is_sent_again_changes_nothing_whatever_its_closed_items_repeat() {
+    for has_ids in [false, true] {
+        let list = |items: &[(&str, &str)]| {
+            let item = |(id, (content, status))| json!({ "id": if has_ids { id } else { 0 }, "content": content, "status": status });
+            json!({ "todos": Vec::from_iter((1..).zip(items.iter().copied()).map(item)) }).to_string()
+        };
+        let items = [
+            ("Test", "completed"),
+            ("Test", "cancelled"),
+            ("Test", "completed"),
+            ("Docs", "pending"),
+            ("Ship", "deleted"),
+        ];
+        let mut todo = Todo::after(&[&list(&items[..3]), &list(&items)]);
+        assert_says(&todo.ok(&list(&items)), "No change");
+        assert_eq!(todo.outline(), "Test completed, Test cancelled, Test completed, Docs, Ship deleted");
+    }
 }

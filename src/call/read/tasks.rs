@@ -13,6 +13,7 @@ use super::value::{Read, Subject, whole_number};
 use super::{Result, listed_text};
 use crate::call::{Edit, Fault, Malformed, NewPhase, Todo};
 use crate::limits::bounded_line;
+use crate::plan::Status;
 use crate::text::Line;
 
 const ZERO_LABEL: &str = "0";
@@ -32,7 +33,9 @@ impl Read for NewTask {
         }
         Object::read_whole(raw, budget, |object| {
             let subject = take_subject(object)?.ok_or(Fault::Lacks("a subject"))?;
-            let details = take_details(object)?;
+            let mut details = take_details(object)?;
+            // Every task starts so.
+            details.fields.status = details.fields.status.filter(|&status| status != Status::Pending);
             Ok(Self {
                 subject,
                 details: if details == Edit::default() { None } else { Some(details.into()) },
