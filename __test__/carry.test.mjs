@@ -7,6 +7,7 @@ import { todo } from "./support/model.mjs";
 import { print, startRpc } from "./support/pi.mjs";
 import { done, SET, shown, taskIn } from "./support/plans.mjs";
 import { memos } from "./support/requests.mjs";
+import { KEYS, startTui } from "./support/tui.mjs";
 
 const newSession = (pi) => pi.send({ type: "new_session" });
 const copies = (pi) => fs.globSync("agent/todo/**/*.jsonl", { cwd: pi.dir });
@@ -73,4 +74,22 @@ test("a carried plan that is finished before the first exchange is not offered a
   const { dir } = await print(["Plan."], [SET]);
   assert.equal((await print(["/todos carry", "/todos done 1-3"], [], { dir })).code, 0);
   assert.match((await print(["/todos carry"], [], { dir })).stderr, /No other session/);
+});
+
+test("a carried plan that the model lays out again is not offered from its source", async () => {
+  const { dir } = await print(["Plan."], [SET]);
+  await print(["/todos carry", "Go."], [todo({ action: "set", tasks: ["Dig", "Rake"], done: [1, 2] })], { dir });
+  assert.match((await print(["/todos carry"], [], { dir })).stderr, /No other session/);
+});
+
+test("in a short terminal, a long choice comes a page at a time", async (t) => {
+  const pi = await startTui(t, { cols: 60, rows: 20 });
+  const job = (number) => todo({ action: "set", tasks: [`Job ${number} ${"with many words ".repeat(5)}`] });
+  await pi.prompt(Array.from({ length: 10 }, (_, at) => job(at + 1)));
+  await pi.type("/todos restore");
+  while (!/→ 9\. /.test(await pi.sees(/Bring back which.*→.*More….*select/s))) {
+    await pi.press(/→ More/.test(pi.screen()) ? KEYS.enter : KEYS.down);
+  }
+  await pi.press(KEYS.enter);
+  await pi.sees(/Brought back.*#1 Job 1 with/s);
 });

@@ -46,9 +46,12 @@ const waits = todo({
   ],
 });
 
+const layOutAgain = () => [todo({ action: "set", tasks: ["Dig", "Plant", crypto.randomUUID()], done: [1] }), STOP];
+
 for (const [name, turns, ending, sent, options] of [
   ["only talks", repeated(9, () => STOP), /two messages in a row/, 2],
   ["toggles a status", repeated(9, () => [toggle("completed"), toggle("pending"), STOP]), /two messages in a row/, 3],
+  ["lays out its plan again and again", repeated(9, layOutAgain), /two messages in a row/, 3],
   ["keeps adding work", repeated(9, addAndFinish), /sent its 6 messages/, 6],
   ["is given one message", [done(1), STOP], /sent its 1 message\b/, 1, { limit: 1 }],
   ["is stuck", [waits, STOP], /#1 waits \(No spade\), #2 is blocked by #1/, 1],
@@ -125,6 +128,12 @@ test("a job that the model lays out again keeps its check, and is ticked off aft
 for (const [name, prompts, turns, reason] of [
   ["work is left", JOB, [done(2), STOP], /1 open task left/],
   ["a task was cancelled", JOB, [toggle("cancelled"), done(2)], /1 task cancelled/],
+  [
+    "a task was completed, reopened and dropped",
+    JOB,
+    [bash("touch hole"), done(1), toggle("pending"), todo({ action: "set", tasks: ["Plant"], done: [1] })],
+    /1 task cancelled/,
+  ],
   ["the file's name is mistyped", ["/todos import PALN.md", "/todos run"], [], /PALN\.md/],
 ]) {
   test(`pi -p exits non-zero when ${name}`, async () => {

@@ -6,17 +6,17 @@ use super::pairing::Matches;
 use crate::plan::{Plan, Status};
 use crate::text::Line;
 
-/// For each item, whether the plan has no task for it, and the last of the `earlier` plans that had one completed it.
+/// For each item that has no task, the era of the last of the `earlier` plans that had one, if that completed it.
 pub fn done_earlier(
     checklist: &Checklist,
     file: &Line,
     matches: &Matches,
     earlier: impl Iterator<Item = Plan>,
-) -> Vec<bool> {
-    let mut is_done = vec![false; matches.len()];
+) -> Vec<Option<u32>> {
+    let mut eras = vec![None; matches.len()];
     let mut is_settled: Vec<bool> = matches.iter().map(Option::is_some).collect();
     if !is_settled.contains(&false) {
-        return is_done;
+        return eras;
     }
     for plan in earlier.filter(|plan| plan.tasks().any(|task| task.source_in(file).is_some())) {
         for (at, id) in match_file(checklist, file, &plan).into_iter().enumerate() {
@@ -24,9 +24,11 @@ pub fn done_earlier(
             let Some(seen) = task.source_in(file) else { continue };
             // A tick that has been taken out of the file since is someone's news.
             let was_unticked = !seen.status.is_open() && checklist.items[at].status.is_open();
-            is_done[at] = task.status == Status::Completed && !was_unticked;
+            if task.status == Status::Completed && !was_unticked {
+                eras[at] = Some(plan.era());
+            }
             is_settled[at] = true;
         }
     }
-    is_done
+    eras
 }

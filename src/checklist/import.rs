@@ -1,11 +1,12 @@
 //! Merges a checklist into the plan. A file that was imported before brings only its news.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
-use super::matching::match_file;
-use super::pairing::Matches;
+use super::matching::{match_file, newly_gone};
+use super::numbering::without_number;
+use super::placing::add_missing;
 use super::{Checklist, ChecklistError, Item};
-use crate::plan::{Author, Draft, IdSet, PhaseId, Place, Plan, Source, Status, Task, TaskId};
+use crate::plan::{Author, Draft, IdSet, Plan, Source, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::text::{Line, Text};
 
@@ -93,9 +94,7 @@ impl Imported {
         report: &mut ImportReport,
     ) -> Result<(), Refusal> {
         let matches = match_file(&self.checklist, &self.file, draft);
-        let old_phases = draft.phases().count();
-        self.add_missing(&matches, draft, &mut report.tasks)?;
-        place_new_phases(old_phases, &report.tasks, &matches, draft)?;
+        add_missing(&self.checklist, &matches, draft, &mut report.tasks)?;
         for (at, item) in self.checklist.items.iter().enumerate() {
             let mut task = draft[report.tasks[at]].clone();
             let now = item.source(&self.file);
@@ -104,7 +103,7 @@ impl Imported {
                 task.set_check(item.tag.check.clone(), Author::Person);
             }
             if task.is_live() {
-                if seen.as_ref().is_some_and(|seen| seen.text == task.subject && seen.text != item.text) {
+                if seen.as_ref().is_some_and(|seen| follows_the_file(&task, item, seen)) {
                     task.subject = item.subject.clone();
                 }
                 take_status(&mut task, &now, seen.as_ref());
@@ -123,77 +122,20 @@ impl Imported {
             if matches[at].is_none() { draft.put(task) } else { draft.update(task) }
         }
         let in_file: HashSet<TaskId> = report.tasks.iter().copied().collect();
+        for (id, source) in newly_gone(draft, &self.file, &in_file) {
+            draft.edit(id, |task| task.set_source(source));
+        }
         let has_left = |task: &&Task| task.source_in(&self.file).is_some() && !in_file.contains(&task.id);
         report.left_file = draft.open_tasks().filter(has_left).map(|task| task.id).collect();
         Ok(())
     }
-
-    /// A new item goes after the item before it, or else before the next one that the plan has.
-    fn add_missing(
-        &self,
-        matches: &Matches,
-        draft: &mut Draft,
-        tasks: &mut Vec<TaskId>,
-    ) -> Result<(), Refusal> {
-        let items = &self.checklist.items;
-        for (index, section) in self.checklist.sections.iter().enumerate() {
-            let first = tasks.len();
-            let count = items[first..].iter().take_while(|item| item.section == index).count();
-            let known = &matches[first..first + count];
-            let first_known = known.iter().flatten().copied().find(|&id| draft[id].is_live());
-            let mut place: Option<Place> = first_known.map(|id| draft.place_of(id));
-            if count == 0 && section.is_declared {
-                draft.ensure_phase(&section.name)?;
-            }
-            for (item, &task) in items[first..].iter().zip(known) {
-                let id = match (task, place) {
-                    (Some(id), _) => id,
-                    (None, Some(place)) => {
-                        let id = draft.add(place.phase, item.subject.clone())?;
-                        draft.move_to(id, place);
-                        id
-                    }
-                    (None, None) => {
-                        let phase = draft.ensure_phase(&section.name)?;
-                        draft.add(phase, item.subject.clone())?
-                    }
-                };
-                if place.is_some() && draft[id].is_live() {
-                    place = Some(draft.place_after(id));
-                }
-                tasks.push(id);
-            }
-        }
-        Ok(())
-    }
 }
 
-/// A phase that was just added goes before the phase of the next item that the plan already had, if there is one.
-fn place_new_phases(
-    old_phases: usize,
-    tasks: &[TaskId],
-    matches: &Matches,
-    draft: &mut Draft,
-) -> Result<(), Refusal> {
-    let mut goes_before: HashMap<PhaseId, usize> = HashMap::new();
-    let mut next_known = None;
-    for (&id, matched) in tasks.iter().zip(matches).rev() {
-        let phase = draft.phase(draft[id].phase);
-        if matched.is_some() {
-            next_known = Some(phase.index);
-        } else if let Some(index) = next_known.filter(|_| phase.index >= old_phases) {
-            goes_before.insert(phase.id, index);
-        }
-    }
-    if goes_before.is_empty() {
-        return Ok(());
-    }
-    let mut headings = draft.headings();
-    headings.sort_by_key(|heading| match goes_before.get(&heading.phase) {
-        Some(&index) => (index, false),
-        None => (draft.phase(heading.phase).index, true),
-    });
-    Ok(draft.arrange_phases(&headings)?)
+/// A subject takes the item's new number or spelling, unless it was given other words here.
+fn follows_the_file(task: &Task, item: &Item, seen: &Source) -> bool {
+    let words = without_number(&task.subject);
+    let is_numbered_alike = words.len() < task.subject.len() && words == without_number(&item.text);
+    task.subject != item.text && (task.subject == seen.text || is_numbered_alike)
 }
 
 /// A mark that is new in the file is taken, but a task that is finished here stays so.

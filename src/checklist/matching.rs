@@ -1,15 +1,15 @@
 //! Which task of the plan each item of a checklist is. The surest signs are tried first.
 
-use super::numbering::without_number;
-use super::pairing::{Candidate, Matches, groups, pair_by_key};
+use std::collections::{HashMap, HashSet};
+
+use super::pairing::{Candidate, Group, Matches, groups, pair_by_key};
+use super::signs::{Reach, Signs};
 use super::{Checklist, Item};
 use crate::plan::{Plan, Source, Task, TaskId};
 use crate::text::{Line, fold};
 
-/// An item's text as it stands, and then as it would read however it was renumbered.
-const WORDINGS: [fn(&str) -> &str; 2] = [|text| text, without_number];
-
 /// A task that has been an item of the file, and how that item read.
+#[derive(Clone, Copy)]
 struct Remembered<'a> {
     task: &'a Task,
     seen: &'a Source,
@@ -25,12 +25,18 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
     let mut remembered: Vec<Remembered> =
         plan.tasks().filter_map(|task| Some(Remembered { task, seen: task.source_in(file)? })).collect();
     remembered.sort_by_key(|old| old.seen.repeat);
+    let (gone, last_seen): (Vec<_>, Vec<_>) = remembered.into_iter().partition(|old| old.seen.gone);
 
     let mut matches = vec![None; checklist.items.len()];
-    match_by_neighbour(checklist, &mut matches, &remembered, plan);
-    match_in_place(checklist, &mut matches, &remembered);
-    match_moved(checklist, &mut matches, &remembered);
-    let was_remembered: Vec<bool> = matches.iter().map(Option::is_some).collect();
+    match_last_seen(checklist, &mut matches, &last_seen, plan);
+    let has_stayed: Vec<bool> = matches.iter().map(Option::is_some).collect();
+    // A line that was taken out may be put back, but a namesake elsewhere is other work.
+    match_by_signs(
+        checklist,
+        &mut matches,
+        &gone,
+        Signs { reach: Reach::InPlace, number: true, neighbour: false },
+    );
     let from_no_other_file = |task: &&Task| task.sources.is_empty() || task.source_in(file).is_some();
     match_by_subject(checklist, &mut matches, plan.live_tasks().filter(from_no_other_file), plan);
 
@@ -39,11 +45,11 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
         return matches;
     }
     // Beside new work, an open item is a finished task only if the file has just not been told of that yet.
-    let is_rewritten = was_remembered.iter().filter(|&&was| was).count() * 2 <= remembered.len();
+    let is_rewritten = has_stayed.iter().filter(|&&has| has).count() * 2 <= last_seen.len();
     for (at, item) in checklist.items.iter().enumerate() {
         let Some(task) = matches[at].map(|id| &plan[id]) else { continue };
         let was_ticked = task.source_in(file).is_some_and(|seen| !seen.status.is_open());
-        let awaits_its_tick = was_remembered[at] && !is_rewritten && !was_ticked;
+        let awaits_its_tick = has_stayed[at] && !is_rewritten && !was_ticked;
         if item.status.is_open() && !plan.is_in_open_list(task) && !awaits_its_tick {
             matches[at] = None;
         }
@@ -51,14 +57,56 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
     matches
 }
 
-/// The items that still follow the item that they followed. This tells repeats apart.
-fn match_by_neighbour(checklist: &Checklist, matches: &mut Matches, remembered: &[Remembered], plan: &Plan) {
-    let listed = remembered.iter().filter(|old| old.task.list == plan.list().number);
-    let keyed =
-        listed.map(|old| ((without_number(&old.seen.text), old.seen.under, old.seen.after), old.candidate()));
-    for group in
-        groups(checklist, matches, |item| (without_number(&item.text), item.under, item.after), keyed)
-    {
+/// What the tasks that were once in the file, and are not among `present`, are to remember of that.
+pub fn newly_gone(plan: &Plan, file: &Line, present: &HashSet<TaskId>) -> Vec<(TaskId, Source)> {
+    let mut gone = Vec::new();
+    for task in plan.tasks().filter(|task| !present.contains(&task.id)) {
+        if let Some(seen) = task.source_in(file).filter(|seen| !seen.gone) {
+            gone.push((task.id, Source { gone: true, ..seen.clone() }));
+        }
+    }
+    gone
+}
+
+/// Looks for the items that the file last had, further and further from where they were.
+fn match_last_seen(checklist: &Checklist, matches: &mut Matches, last_seen: &[Remembered], plan: &Plan) {
+    // A number tells an item from its namesakes, until the file is renumbered. Then it misleads.
+    let numbers: &[bool] =
+        if is_renumbered(checklist, matches, last_seen) { &[false] } else { &[true, false] };
+    for reach in [Reach::InPlace, Reach::RenumberedPlace, Reach::Anywhere] {
+        for &number in numbers {
+            match_by_neighbour(checklist, matches, last_seen, Signs { reach, number, neighbour: true }, plan);
+            match_by_signs(checklist, matches, last_seen, Signs { reach, number, neighbour: false });
+            if matches.iter().flatten().count() == last_seen.len() {
+                return;
+            }
+        }
+    }
+}
+
+/// Whether an item that has no namesake has another number than it had.
+fn is_renumbered(checklist: &Checklist, matches: &Matches, last_seen: &[Remembered]) -> bool {
+    let signs = Signs { reach: Reach::RenumberedPlace, number: false, neighbour: false };
+    let texts: HashMap<TaskId, &Line> = last_seen.iter().map(|old| (old.task.id, &old.seen.text)).collect();
+    let has_new_number = |group: &Group| match (&group.positions[..], &group.candidates[..]) {
+        ([at], [only]) => checklist.items[*at].text != *texts[&only.task.id],
+        _ => false,
+    };
+    let keyed = last_seen.iter().map(|old| (signs.of(old.seen), old.candidate()));
+    groups(checklist, matches, |item| signs.of(item), keyed).iter().any(has_new_number)
+}
+
+/// The item before it tells an item from its repeats, as long as none has been added or removed there.
+fn match_by_neighbour(
+    checklist: &Checklist,
+    matches: &mut Matches,
+    last_seen: &[Remembered],
+    signs: Signs,
+    plan: &Plan,
+) {
+    let listed = last_seen.iter().filter(|old| old.task.list == plan.list().number);
+    let keyed = listed.map(|old| (signs.of(old.seen), old.candidate()));
+    for group in groups(checklist, matches, |item| signs.of(item), keyed) {
         if group.positions.len() != group.candidates.len() {
             continue;
         }
@@ -71,25 +119,22 @@ fn match_by_neighbour(checklist: &Checklist, matches: &mut Matches, remembered: 
     }
 }
 
-/// The items that are still under their heading and their parent.
-fn match_in_place(checklist: &Checklist, matches: &mut Matches, remembered: &[Remembered]) {
-    for words in WORDINGS {
-        let keyed = remembered.iter().map(|old| ((words(&old.seen.text), old.seen.under), old.candidate()));
-        pair_by_key(checklist, matches, |item| (words(&item.text), item.under), keyed);
+fn match_by_signs<'a>(
+    checklist: &'a Checklist,
+    matches: &mut Matches,
+    remembered: &[Remembered<'a>],
+    signs: Signs,
+) {
+    let keyed = |old: &Remembered<'a>| (signs.of(old.seen), old.candidate());
+    if signs.reach == Reach::InPlace {
+        return pair_by_key(checklist, matches, |item| signs.of(item), remembered.iter().map(keyed));
     }
-}
-
-/// The items that are somewhere else. One may have been ticked since, but a ticked one does not come back open.
-fn match_moved(checklist: &Checklist, matches: &mut Matches, remembered: &[Remembered]) {
-    for words in WORDINGS {
-        let alike = remembered
-            .iter()
-            .map(|old| ((words(&old.seen.text), old.seen.status.is_open()), old.candidate()));
-        pair_by_key(checklist, matches, |item| (words(&item.text), item.status.is_open()), alike);
-        let open = remembered.iter().filter(|old| old.seen.status.is_open());
-        let since_ticked = open.map(|old| (words(&old.seen.text), old.candidate()));
-        pair_by_key(checklist, matches, |item| words(&item.text), since_ticked);
-    }
+    // Elsewhere, an item may have been ticked since, but a ticked one does not come back open.
+    let alike =
+        remembered.iter().map(|old| ((signs.of(old.seen), old.seen.status.is_open()), old.candidate()));
+    pair_by_key(checklist, matches, |item| (signs.of(item), item.status.is_open()), alike);
+    let open = remembered.iter().filter(|old| old.seen.status.is_open());
+    pair_by_key(checklist, matches, |item| signs.of(item), open.map(keyed));
 }
 
 /// Matches the items that have no task yet to those of `tasks` with the same phase and subject.

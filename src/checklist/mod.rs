@@ -5,6 +5,7 @@
 mod additions;
 mod blocks;
 mod body;
+mod differences;
 mod earlier;
 mod edited;
 mod editor;
@@ -15,7 +16,9 @@ mod matching;
 mod numbering;
 mod outline;
 mod pairing;
+mod placing;
 mod read;
+mod signs;
 mod tag;
 mod title;
 mod update;
@@ -23,12 +26,13 @@ mod write;
 
 use std::path::Path;
 
+pub use differences::Difference;
 pub use edited::EditedPlan;
 pub use editor::{editor_text, without_ids};
 pub use export::{Export, checklist_text, export};
 pub use import::{ImportReport, Imported, NewCheck};
 pub use read::read;
-pub use update::{Difference, Update, update};
+pub use update::{Update, update};
 
 use crate::json::{digest, stringify};
 use crate::plan::{Source, Status, TaskId};
@@ -96,6 +100,7 @@ pub struct Item {
     /// In the editor, the id that it starts with.
     id: Option<TaskId>,
     under: u64,
+    under_words: u64,
     after: u64,
     repeat: usize,
     marks: Marks,
@@ -114,11 +119,13 @@ impl Item {
             file: file.clone(),
             text: self.text.clone(),
             under: self.under,
+            under_words: self.under_words,
             after: self.after,
             repeat: self.repeat,
             status: self.status,
             description: digest_of(&self.description),
             comment: digest_of(&stringify(&self.tag)),
+            gone: false,
         }
     }
 }

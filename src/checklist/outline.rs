@@ -85,7 +85,9 @@ impl Outline {
             }
             let heading = &self.sections[item.section].name;
             if !heading.is_empty() || !parent.is_empty() {
-                item.under = digest(&format!("{}\n{}", without_number(heading), without_number(parent)));
+                item.under = digest(&format!("{heading}\n{parent}"));
+                let under_words = digest(&format!("{}\n{}", without_number(heading), without_number(parent)));
+                item.under_words = if under_words == item.under { 0 } else { under_words };
             }
             let words = digest(without_number(&item.text));
             item.after = previous;

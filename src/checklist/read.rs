@@ -191,6 +191,7 @@ impl Found<'_> {
             tag,
             id: title.id,
             under: 0,
+            under_words: 0,
             after: 0,
             repeat: 0,
             marks: title.marks,

@@ -1,19 +1,19 @@
 //! Brings a checklist that exists up to date. Marks are set and tasks are added, and every other byte stays.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::additions::additions;
+use super::differences::{Difference, differences_in_text, tagged_tasks};
 use super::earlier::done_earlier;
 use super::export::Export;
-use super::matching::match_file;
-use super::pairing::Matches;
+use super::matching::{match_file, newly_gone};
 use super::title::{Marks, STRIKE, TICK};
 use super::write::box_mark;
 use super::{Checklist, ChecklistError, Dialect, Item, read};
 use crate::marks::drawn_mark;
 use crate::plan::{Author, Plan, Source, Status, Task, TaskId};
-use crate::text::{Line, Text};
+use crate::text::Line;
 
 pub struct Update {
     pub export: Export,
@@ -24,20 +24,8 @@ pub struct Update {
     pub marks_set: usize,
     pub added: usize,
     pub differences: Vec<(TaskId, Difference)>,
-}
-
-/// A way in which the file differs from a task, and is left so.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Difference {
-    MarkedInFile(Status),
-    DeletedHere,
-    Renamed,
-    /// In its description, note, check or dependencies.
-    Details,
-    /// Someone took its item out of the file, or reworded it.
-    LeftFile,
-    OfOtherFile,
-    Unproven,
+    /// The earlier plans whose work it ticks.
+    pub earlier_eras: BTreeSet<u32>,
 }
 
 /// Text that takes the place of a range, and the tasks that it adds.
@@ -71,12 +59,12 @@ pub fn update(
 ) -> Result<Update, ChecklistError> {
     let matches = match_file(checklist, file, plan);
     let done_earlier = done_earlier(checklist, file, &matches, earlier);
-    let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
+    let matched: HashSet<TaskId> = matches.iter().flatten().copied().collect();
+    let is_same_file = !matched.is_empty() || has_old_item(checklist, file, plan);
     let (mut missing, mut differences) = (Vec::new(), Vec::new());
     for task in plan.list_tasks().into_iter().filter(|task| !matched.contains(&task.id)) {
         match task.source_in(file) {
-            // A file that has none of its old items is another file by now.
-            Some(_) if !matched.is_empty() => differences.push((task.id, Difference::LeftFile)),
+            Some(_) if is_same_file => differences.push((task.id, Difference::LeftFile)),
             None if !task.sources.is_empty() => differences.push((task.id, Difference::OfOtherFile)),
             _ => missing.push(task),
         }
@@ -89,9 +77,11 @@ pub fn update(
         expected.extend(splice.tasks.iter().map(added));
     }
     let mut marks_set = 0;
+    let mut earlier_eras = BTreeSet::new();
     let tagged = tagged_tasks(checklist, &matches);
-    for ((item, &id), &was_done) in checklist.items.iter().zip(&matches).zip(&done_earlier) {
-        if was_done && item.status.is_open() {
+    for ((item, &id), era) in checklist.items.iter().zip(&matches).zip(&done_earlier) {
+        if let Some(era) = era.filter(|_| item.status.is_open()) {
+            earlier_eras.insert(era);
             marks_set += 1;
             splices.extend(set_marks(&item.marks, Status::Completed, checklist.dialect));
         }
@@ -113,18 +103,17 @@ pub fn update(
             Ok(None) => {}
             Err(difference) => differences.push((task.id, difference)),
         }
-        if task.is_live() && task.subject != item.subject && task.subject != item.text {
-            differences.push((task.id, Difference::Renamed));
-        }
-        if task.is_live() && has_other_details(item, task, &tagged) {
-            differences.push((task.id, Difference::Details));
+        if task.is_live() {
+            differences
+                .extend(differences_in_text(item, task, &tagged).into_iter().map(|kind| (task.id, kind)));
         }
     }
 
     expected.sort_by_key(|item| (item.offset, !item.is_added));
     let text = spliced(text, splices);
-    let sources = read_back(&text, checklist.dialect, &expected, file, plan)?;
-    let known = matched.len() + done_earlier.iter().filter(|&&was_done| was_done).count();
+    let mut sources = read_back(&text, checklist.dialect, &expected, file, plan)?;
+    sources.extend(newly_gone(plan, file, &sources.iter().map(|(id, _)| *id).collect()));
+    let known = matched.len() + done_earlier.iter().flatten().count();
     Ok(Update {
         export: Export { text, sources },
         is_checklist: checklist.has_boxes || known > 0,
@@ -132,24 +121,15 @@ pub fn update(
         marks_set,
         added: missing.len(),
         differences,
+        earlier_eras,
     })
 }
 
-/// The task of each id in the file's comments.
-fn tagged_tasks(checklist: &Checklist, matches: &Matches) -> BTreeMap<TaskId, TaskId> {
-    checklist.items.iter().zip(matches).filter_map(|(item, &task)| Some((item.tag.id?, task?))).collect()
-}
-
-/// An update writes no notes, checks or dependencies, so the lack of one is no difference.
-fn has_other_details(item: &Item, task: &Task, tagged: &BTreeMap<TaskId, TaskId>) -> bool {
-    let differs = |in_file: &Text, here: &Text| !in_file.is_empty() && in_file != here;
-    let is_described_alike = task.description == item.description
-        || Some(&task.description) == item.description_beside_check.as_ref();
-    let mut blockers = item.tag.blocked_by.iter().filter_map(|id| tagged.get(id));
-    !is_described_alike
-        || differs(&item.tag.note, &task.note)
-        || differs(&item.tag.check, &task.check)
-        || blockers.any(|&blocker| !task.blocked_by.contains(blocker))
+/// A file that has none of its old items is another file by now.
+fn has_old_item(checklist: &Checklist, file: &Line, plan: &Plan) -> bool {
+    let old_texts: HashSet<&Line> =
+        plan.tasks().filter_map(|task| Some(&task.source_in(file)?.text)).collect();
+    checklist.items.iter().any(|item| old_texts.contains(&item.text))
 }
 
 /// A model that drops a task and makes it anew can complete it without the check that the file asks for.

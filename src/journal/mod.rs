@@ -9,7 +9,10 @@ mod salvage;
 mod stored;
 
 pub use card::{Card, CardItem, CardPhase, Remark, Touch};
-pub use others::{CHECK_ENTRY, CheckRun, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PEER_RECORD_ENTRY, RUN_MESSAGE};
+pub use others::{
+    CHECK_ENTRY, CheckRun, EXPORT_ENTRY, EarlierExported, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY,
+    PEER_RECORD_ENTRY, RUN_MESSAGE,
+};
 pub use restore::{Flaw, Restored, earlier_plans, restore};
 pub use stored::{Stored, TOOL_NAME, stored_in};
 

@@ -1,4 +1,6 @@
-//! The entries that do not hold the plan: what the model was told, and the checks that ran.
+//! The entries that do not hold the plan: what the model was told, the checks that ran, and what was exported.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,7 @@ pub const MEMO_ENTRY: &str = "pi-todo-native:memo";
 /// What format 1 called a memo.
 pub const OLD_MEMO_ENTRY: &str = "pi-todo-native:note";
 pub const CHECK_ENTRY: &str = "pi-todo-native:check";
+pub const EXPORT_ENTRY: &str = "pi-todo-native:export";
 /// What `pi-todo-agent` saved for a finished list.
 pub const PEER_RECORD_ENTRY: &str = "pi-todo-agent:completed";
 /// The `customType` of the messages that send the agent on during a run.
@@ -40,4 +43,11 @@ pub struct CheckRun {
     pub passed: bool,
     /// In words, such as "failed with exit code 1".
     pub outcome: Line,
+}
+
+/// Replaced plans whose work has been ticked in a file. They can no longer remember that themselves.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct EarlierExported {
+    pub file: Line,
+    pub eras: BTreeSet<u32>,
 }

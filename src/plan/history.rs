@@ -59,8 +59,8 @@ impl History {
         if author != Author::Model {
             keep_newest(&mut history.cleared, plan.open_tasks().map(|task| &task.subject));
         }
-        // A carried plan that is dropped unfinished is offered from its source again.
-        if plan.overall().open() > 0 {
+        // A carried plan that the person drops unfinished is offered from its source again. The model only replans.
+        if author != Author::Model && plan.overall().open() > 0 {
             history.carried.retain(|carried| carried.era != plan.era);
         }
         history

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::archive::{SessionFile, UnsavedPlans, Walk};
 use crate::journal::{Stored, stored_in};
-use crate::json::JsonView;
+use crate::json::{self, JsonView};
 
 pub trait Host {
     /// Appends a custom entry with this JSON as its `data`.
@@ -15,6 +16,15 @@ pub trait Host {
 
     /// The entries of the active branch, newest first.
     fn branch(&self) -> impl Iterator<Item = impl JsonView>;
+}
+
+/// The `data` of the branch's custom entries of one type, newest first. Those that cannot be read are left out.
+pub(super) fn saved_data<T: DeserializeOwned>(
+    custom_type: &str,
+    host: &impl Host,
+) -> impl Iterator<Item = T> {
+    let entries = host.branch().filter(move |entry| entry.text("customType") == custom_type);
+    entries.filter_map(|entry| serde_json::from_value(json::parse(&entry.get("data")?.to_json())).ok())
 }
 
 /// Where a session is, and how Pi was started.

@@ -70,6 +70,9 @@ impl Session {
 
         self.openings += 1;
         self.model.forget_branch();
+        if !flaws.is_empty() {
+            self.model.doubt_what_it_knows();
+        }
         self.person.forget_branch();
         self.screen.forget_branch();
         self.unsaved = Default::default();

@@ -19,8 +19,8 @@ const MESSAGES_FOR_A_TASK: usize = 2;
 
 pub struct Run {
     progress: RunProgress,
-    /// Each with its era. One that is laid out again in a later plan is followed there.
-    open_at_start: Vec<(u32, TaskId)>,
+    /// The tasks that were open at the start, each with its era, but for those completed in a plan that is gone.
+    owed: Vec<(u32, TaskId)>,
     /// Every task that has been completed, with its era. Completing one again is no progress.
     ever_completed: BTreeSet<(u32, TaskId)>,
     /// How many messages in a row, the one under way included, have brought no new completion.
@@ -69,18 +69,31 @@ impl Run {
 
     pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
         if let Some(old) = &delta.replaced {
-            let new_ids: BTreeMap<TaskId, TaskId> =
-                successors(old, plan).into_iter().map(|(task, id)| (task.id, id)).collect();
-            for (era, id) in self.open_at_start.iter_mut().filter(|(era, _)| *era == old.era()) {
-                if let Some(&new_id) = new_ids.get(id) {
-                    (*era, *id) = (plan.era(), new_id);
-                }
-            }
+            self.follow_into(plan, old);
         }
         for task in delta.given(Status::Completed) {
             let is_first_time = self.ever_completed.insert((plan.era(), task.id));
             if is_first_time {
                 self.fruitless = 0;
+            }
+        }
+    }
+
+    /// A task that is laid out again in `plan` is still that task.
+    fn follow_into(&mut self, plan: &Plan, old: &Plan) {
+        let new_ids: BTreeMap<TaskId, TaskId> =
+            successors(old, plan).into_iter().map(|(task, id)| (task.id, id)).collect();
+        for (&old_id, &id) in &new_ids {
+            if self.ever_completed.contains(&(old.era(), old_id)) {
+                self.ever_completed.insert((plan.era(), id));
+            }
+        }
+        for (era, id) in std::mem::take(&mut self.owed) {
+            match new_ids.get(&id) {
+                _ if era != old.era() => self.owed.push((era, id)),
+                Some(&new_id) => self.owed.push((plan.era(), new_id)),
+                None if old.task(id).is_some_and(|task| task.status == Status::Completed) => {}
+                None => self.owed.push((era, id)),
             }
         }
     }
@@ -104,9 +117,9 @@ impl Run {
     fn given_up(&self, plan: &Plan) -> usize {
         let was_given_up = |&&(era, id): &&(u32, TaskId)| match plan.task(id).filter(|_| plan.era() == era) {
             Some(task) => task.status.is_dropped(),
-            None => !self.ever_completed.contains(&(era, id)),
+            None => true,
         };
-        self.open_at_start.iter().filter(was_given_up).count()
+        self.owed.iter().filter(was_given_up).count()
     }
 }
 
@@ -114,14 +127,11 @@ impl Session {
     /// Starts a run, and returns its first message. A busy agent gets that when it next stops.
     pub(super) fn start_run(&mut self, limit: Option<usize>) -> Option<RunMessage> {
         let plan = self.ledger.plan();
-        let open_at_start: Vec<(u32, TaskId)> = plan.open_tasks().map(|task| (plan.era(), task.id)).collect();
+        let owed: Vec<(u32, TaskId)> = plan.open_tasks().map(|task| (plan.era(), task.id)).collect();
         let completed = plan.live_tasks().filter(|task| task.status == Status::Completed);
         self.run = Some(Run {
-            progress: RunProgress {
-                sent: 0,
-                limit: limit.unwrap_or(MESSAGES_FOR_A_TASK * open_at_start.len()),
-            },
-            open_at_start,
+            progress: RunProgress { sent: 0, limit: limit.unwrap_or(MESSAGES_FOR_A_TASK * owed.len()) },
+            owed,
             ever_completed: completed.map(|task| (plan.era(), task.id)).collect(),
             fruitless: 0,
         });

@@ -151,3 +151,15 @@ fn the_person_hears_when_a_check_that_came_with_a_refused_call_is_left_out_of_th
     todo.ok(DONE_1);
     assert_says(&todo.told().unwrap(), "completed #1 Dig without the check that had just failed: false");
 }
+
+#[test]
+fn a_completed_task_that_set_lays_out_again_keeps_the_check_unless_the_job_was_over() {
+    for (done, check) in [(DONE_1, "make"), (r#"{"done":[1,2,3]}"#, "")] {
+        let mut todo = Todo::after(&[FLAT]);
+        todo.command("check 1 make");
+        todo.request();
+        todo.ok(done);
+        todo.ok(FLAT);
+        assert_eq!(&*todo.task(1).check, check);
+    }
+}

@@ -229,17 +229,17 @@ fn an_earlier_plan_ticks_nothing_that_this_one_has_open() {
 
 #[test]
 fn details_that_the_file_has_wrong_are_named() {
-    for call in [
-        r#"{"id":2,"removeBlockedBy":[1]}"#,
-        r#"{"id":2,"note":"Got it"}"#,
-        r#"{"id":2,"check":"off"}"#,
-        r#"{"id":2,"description":"Deep"}"#,
+    for (call, says) in [
+        (r#"{"id":2,"removeBlockedBy":[1]}"#, "a dependency that the task does not: #2."),
+        (r#"{"id":2,"note":"Got it"}"#, "a note that the task does not: #2."),
+        (r#"{"id":2,"check":"off"}"#, "a check that the task does not: #2."),
+        (r#"{"id":2,"description":"Deep"}"#, "Described differently in the file, and left so: #2."),
     ] {
         let mut todo = Todo::after(&[FLAT, r#"{"id":2,"blockedBy":[1],"note":"Needs seed","check":"make"}"#]);
         todo.command("export");
         assert_eq!(todo.command("export"), "No change to TODO.md.");
         todo.ok(call);
-        assert_says(&todo.command("export"), "or dependencies in the file, and left so: #2.");
+        assert_says(&todo.command("export"), says);
     }
     let mut todo = Todo::after(&[FLAT]);
     todo.command("export");
@@ -254,4 +254,72 @@ fn a_new_phase_is_no_part_of_the_section_that_the_file_ends_with() {
     todo.ok(r#"{"subject":"b","phase":"Polish"}"#);
     todo.command("export");
     assert_says(&todo.read("TODO.md"), "Prose.\n\n## Polish\n");
+}
+
+/// Imports `before`, runs the commands, saves the file as `edited`, and gives what an export makes of that.
+fn exported_after_edit(before: &str, commands: &[&str], edited: &str) -> String {
+    let mut todo = imported(before);
+    todo.restart(Mode::Print);
+    for line in commands {
+        match line.strip_prefix("save ") {
+            Some(text) => drop(todo.write("TODO.md", text)),
+            None => drop(todo.command(line)),
+        }
+    }
+    todo.write("TODO.md", edited);
+    todo.command("export");
+    todo.read("TODO.md")
+}
+
+#[test]
+fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
+    // `[!]` stands for an empty box that the export is to tick.
+    for (before, commands, edited) in [
+        ("- [ ] 3.11 wheels\n- [ ] 3.12 wheels\n", &["done 1"][..], "- [ ] 3.12 wheels\n- [!] 3.11 wheels\n"),
+        ("- [ ] 3.11 wheels\n- [ ] 3.12 wheels\n", &["done 1"], "- [ ] 3.12 wheels\n"),
+        (
+            "- [ ] T1 a\n- [ ] T2 Test\n- [ ] T3 b\n",
+            &["done 2"],
+            "- [ ] T1 a\n- [ ] T4 Test\n- [!] T2 Test\n- [ ] T3 b\n",
+        ),
+        (
+            "- [ ] T1 a\n- [ ] T2 Test\n",
+            &["done 2"],
+            "- [ ] T1 b\n- [ ] T2 Test\n- [ ] T3 a\n- [!] T4 Test\n",
+        ),
+        (
+            "## 1.2 release\n- [ ] a\n- [ ] b\n",
+            &["done 1"],
+            "## 1.3 release\n- [ ] a\n- [ ] b\n## 1.2 release\n- [!] a\n- [ ] b\n",
+        ),
+        (
+            "## API\n- [ ] a\n- [ ] Test\n",
+            &["done 2"],
+            "## DB\n- [ ] b\n- [ ] Test\n## HTTP\n- [ ] a\n- [!] Test\n",
+        ),
+        (
+            "## API\n- [ ] a\n- [ ] Test\n",
+            &["done 2", "save ## API\n- [ ] a\n", "import"],
+            "## API\n- [ ] a\n## Docs\n- [ ] Test\n",
+        ),
+        (
+            "## API\n- [ ] a\n- [ ] Test\n",
+            &["done 2", "save ## API\n- [ ] a\n", "import"],
+            "## API\n- [ ] a\n- [!] Test\n",
+        ),
+        (
+            "- [x] a\n- [x] b\n- [ ] c\n- [ ] d\n",
+            &["save - [ ] c\n- [ ] d\n", "import", "done 3 4"],
+            "- [!] c\n- [!] d\n- [ ] e\n",
+        ),
+        ("- [ ] Test\n- [ ] Fix A\n", &["done 1 2"], "- [ ] Test\n- [ ] Fix B\n"),
+        (
+            "- [ ] a\n- [ ] b\n",
+            &["done 1 2", "clear", "export", "add c", "export"],
+            "- [ ] a\n- [ ] b\n- [ ] c\n",
+        ),
+    ] {
+        let exported = exported_after_edit(before, commands, &edited.replace("[!]", "[ ]"));
+        assert_eq!(exported, edited.replace("[!]", "[x]"), "{before}");
+    }
 }

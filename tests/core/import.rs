@@ -336,3 +336,21 @@ fn the_line_that_gave_a_check_is_description_only_until_the_check_is_kept() {
 fn repeats_with_and_without_a_number_import_once() {
     assert_says(&imported("- [ ] Test\n- [ ] Test\n- [ ] 2.1 Test\n").command("import"), "No change");
 }
+
+#[test]
+fn new_items_join_their_own_heading_although_an_old_item_has_moved_there() {
+    let mut todo = imported("## Backlog\n- [ ] a\n- [ ] b\n");
+    todo.write("TODO.md", "## Backlog\n- [ ] a\n## Sprint\n- [ ] c\n- [ ] b\n- [ ] d\n");
+    todo.command("import");
+    assert_eq!(todo.outline(), "Backlog/a, Backlog/b, Sprint/c, Sprint/d");
+}
+
+#[test]
+fn new_numbers_reach_the_plan_even_if_an_export_saw_them_first() {
+    let mut todo = imported("## Phase 1: Build\n- [ ] 1. Billing\n");
+    todo.restart(Mode::Print);
+    todo.write("TODO.md", "## Phase 1: Design\n- [ ] 1. Auth\n## Phase 2: Build\n- [ ] 2. Billing\n");
+    todo.command("export");
+    todo.command("import");
+    assert_eq!(todo.outline(), "Phase 1: Design/1. Auth, Phase 2: Build/2. Billing");
+}

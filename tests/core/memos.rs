@@ -219,3 +219,24 @@ fn what_the_person_cancelled_is_remembered_when_the_model_deletes_it() {
         assert_says(&todo.told().unwrap(), "brought back what you had taken out");
     }
 }
+
+#[test]
+fn a_list_under_way_does_not_copy_the_tasks_that_the_person_has_just_finished() {
+    let mut todo = Todo::after(&[FLAT]);
+    todo.command("done 1-3");
+    assert_eq!(todo.refused(r#"{"todos":["Dig","Plant","Water","Rake"]}"#).code, "unseen_edit");
+}
+
+#[test]
+fn the_model_gets_the_plan_when_an_entry_was_lost() {
+    let todo = Todo::after(&[FLAT, r#"{"subject":"Rake"}"#]);
+    let damaged = |entry: &&serde_json::Value| {
+        entry
+            .to_string()
+            .replace(r#""add":[{"tasks":[{"id":4"#, r#""adx":[{"tasks":[{"id":4"#)
+            .parse()
+            .unwrap()
+    };
+    let mut resumed = Todo::opening(todo.log.entries.borrow().iter().map(damaged).collect());
+    assert_says(&resumed.request().unwrap(), "Your plan, 0/3 done");
+}

@@ -112,7 +112,7 @@ impl Session {
             return self.advance(Checking { call, caller, passed, due: None }, host);
         };
         for &id in &run.tasks {
-            if !due.first_task.is_new && self.plan().task(id).is_some_and(|task| !task.has_check()) {
+            if !due.first_task.is_new && self.plan().task(id).is_some_and(|task| task.check != due.command) {
                 self.model.failed_unstored_checks.insert(id, due.command.clone());
             }
         }

@@ -41,6 +41,11 @@ impl ModelSide {
         *self = Self { is_serial: self.is_serial, last_ticket: self.last_ticket, ..Self::default() };
     }
 
+    /// Part of the plan was lost on opening, so what the model has been told may no longer be true.
+    pub fn doubt_what_it_knows(&mut self) {
+        self.unseen.owe_brief();
+    }
+
     pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
         self.unseen.follow(plan, delta);
         if delta.replaced.is_some() {

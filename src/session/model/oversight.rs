@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::change::successors;
 use crate::journal::{CHECK_ENTRY, CheckRun};
-use crate::json::{self, JsonView};
 use crate::plan::{Author, Change, Delta, Plan, Status, Task, TaskId};
+use crate::session::host::saved_data;
 use crate::session::{Host, Level, Session};
 use crate::summary::named;
 use crate::text::{Line, clip, count, listing};
@@ -41,9 +41,10 @@ impl Session {
 
 fn dropped_plan(old: &Plan, new: &Plan, host: &impl Host) -> String {
     let mut text = format!("dropped {}", count(old.overall().open(), "open task"));
+    let open_again = successors(old, new).into_iter().filter(|(task, _)| task.status.is_open());
+    let kept: BTreeSet<TaskId> = open_again.map(|(task, _)| task.id).collect();
     if old.has_open_check() {
         let failed = failed_checks(old.era(), host);
-        let kept: BTreeSet<TaskId> = successors(old, new).iter().map(|(task, _)| task.id).collect();
         let has_lost_check = |task: &&Task| task.check_locked && !kept.contains(&task.id);
         let locked = listing(old.open_tasks().filter(has_lost_check), MAX_NAMED, named);
         let failing = listing(
@@ -56,6 +57,9 @@ fn dropped_plan(old: &Plan, new: &Plan, host: &impl Host) -> String {
                 text += &format!(", among them {tasks} {what}");
             }
         }
+    }
+    if !kept.is_empty() {
+        text += &format!(". Its new plan has {} of them again, laid out afresh", kept.len());
     }
     text + ". /todos restore brings that plan back."
 }
@@ -115,13 +119,6 @@ fn shown_command(command: &str) -> String {
 
 /// The tasks of `era` whose check has ever not passed. The branch has this, so it holds after a restart too.
 fn failed_checks(era: u32, host: &impl Host) -> BTreeSet<TaskId> {
-    let mut tasks = BTreeSet::new();
-    for entry in host.branch().filter(|entry| entry.text("customType") == CHECK_ENTRY) {
-        let data = entry.get("data").map(|data| json::parse(&data.to_json())).unwrap_or_default();
-        match serde_json::from_value::<CheckRun>(data) {
-            Ok(run) if run.era == era && !run.passed => tasks.extend(run.tasks),
-            _ => {}
-        }
-    }
-    tasks
+    let runs = saved_data::<CheckRun>(CHECK_ENTRY, host);
+    runs.filter(|run| run.era == era && !run.passed).flat_map(|run| run.tasks).collect()
 }

@@ -77,6 +77,10 @@ impl Unseen {
         self.untold = edits;
     }
 
+    pub fn owe_brief(&mut self) {
+        self.needs_brief = true;
+    }
+
     pub fn told_by_refusal(&mut self) {
         let known_era = self.untold.known_era;
         self.needs_brief |= known_era.is_some() || self.untold.rearranged_phases;
@@ -112,9 +116,9 @@ impl Unseen {
         let net = self.since_request.net(plan);
         let mut gone = BTreeSet::new();
         for Change { before, after, .. } in &net.changes {
-            if let Some(before) =
-                before.as_ref().filter(|old| old.subject != after.subject || after.status.is_dropped())
-            {
+            if let Some(before) = before.as_ref().filter(|old| {
+                old.subject != after.subject || (old.status != after.status && !after.status.is_open())
+            }) {
                 gone.insert(fold(&before.subject));
             }
         }
@@ -183,7 +187,7 @@ pub struct Conflicts {
     told: Option<String>,
     replaced: bool,
     changes: BTreeMap<TaskId, Change>,
-    /// The folded subjects that were withdrawn or renamed away.
+    /// The folded subjects that were closed or renamed away.
     gone: BTreeSet<String>,
     /// The phases within which, or into which, a task was moved.
     rearranged: BTreeSet<PhaseId>,

@@ -78,6 +78,6 @@ impl Session {
     }
 
     fn show_editor(&mut self, editor: OpenEditor, title: String, text: String) -> Answer {
-        Answer::Editor { ticket: self.ask(Question::Editor(editor), Vec::new()), title, text }
+        Answer::Editor { ticket: self.ask(Question::Editor(editor)), title, text }
     }
 }

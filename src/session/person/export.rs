@@ -1,6 +1,7 @@
 //! `/todos export`: from the plan to a new checklist, or into one that exists.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -9,11 +10,14 @@ use super::import::{TaskFile, in_file};
 use super::{Answer, CommandError};
 use crate::checklist::{self, ChecklistError, Difference, Export, Update};
 use crate::files::{Encoding, read_text, write_atomically};
-use crate::journal::earlier_plans;
+use crate::journal::{EXPORT_ENTRY, EarlierExported, earlier_plans};
+use crate::json::stringify;
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 use crate::plan::{Draft, Task, TaskId};
+use crate::refusal::Refusal;
+use crate::session::host::saved_data;
 use crate::session::{Host, Session};
-use crate::text::{count, listing};
+use crate::text::{Line, count, listing};
 
 const UPDATE: &str = "Update it, and keep all that it has";
 const APPEND: &str = "Add the tasks to it, and keep all that it has";
@@ -95,6 +99,8 @@ impl Session {
         let checklist = checklist::read(&old.text, file.dialect).map_err(cannot_update)?;
         let earlier =
             earlier_plans(self.host_info.stored_branch(host), self.plan().era()).take(MAX_EARLIER_PLANS);
+        let exported = LazyCell::new(|| exported_eras(name, host));
+        let earlier = earlier.filter(|plan| !exported.contains(&plan.era()));
         let update =
             checklist::update(&old.text, &checklist, name, self.plan(), earlier).map_err(cannot_update)?;
         Ok(Existing { is_unchanged: update.export.text == old.text, update, encoding: old.encoding })
@@ -131,6 +137,11 @@ impl Session {
             format!("Updated {}: {}.", file.name, parts.join(", "))
         };
         text += &differences(&update);
+        if !update.earlier_eras.is_empty() {
+            let exported = EarlierExported { file: file.name.clone(), eras: update.earlier_eras };
+            host.append(EXPORT_ENTRY, &stringify(&exported))
+                .map_err(|reason| only_in_file(&Refusal::NotSaved(reason)))?;
+        }
         self.remember_items(update.export, host)?;
         self.say(text)
     }
@@ -145,14 +156,18 @@ impl Session {
             }
             Ok(())
         };
-        match self.edit(remember, host) {
-            Ok(_) => Ok(()),
-            Err(refusal) => Err(CommandError(format!(
-                "The file was written, but the session was not. {}",
-                refusal.for_person()
-            ))),
-        }
+        self.edit(remember, host).map(drop).map_err(|refusal| only_in_file(&refusal))
     }
+}
+
+fn only_in_file(refusal: &Refusal) -> CommandError {
+    CommandError(format!("The file was written, but the session was not. {}", refusal.for_person()))
+}
+
+/// The replaced plans that have had their say in `file`. A tick that is taken out after that stays out.
+fn exported_eras(file: &Line, host: &impl Host) -> BTreeSet<u32> {
+    let exports = saved_data::<EarlierExported>(EXPORT_ENTRY, host);
+    exports.filter(|export| export.file == *file).flat_map(|export| export.eras).collect()
 }
 
 fn write(file: &TaskFile, export: &Export, encoding: &Encoding) -> Result<(), CommandError> {
@@ -183,9 +198,10 @@ fn differences(update: &Update) -> String {
             Difference::LeftFile => format!(" No longer in the file, and not put back: {ids}."),
             Difference::OfOtherFile => format!(" Not added, since they belong to another file: {ids}."),
             Difference::Unproven => format!(" Completed without the file's check, and not ticked: {ids}."),
-            Difference::Details => {
-                format!(" Another description, note, check or dependencies in the file, and left so: {ids}.")
-            }
+            Difference::Description => format!(" Described differently in the file, and left so: {ids}."),
+            Difference::Note => format!(" The file has a note that the task does not: {ids}."),
+            Difference::Check => format!(" The file has a check that the task does not: {ids}."),
+            Difference::Dependency => format!(" The file has a dependency that the task does not: {ids}."),
             Difference::Renamed => format!(" Worded differently in the file, and left so: {ids}."),
         };
     }

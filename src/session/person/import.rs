@@ -96,7 +96,7 @@ impl Session {
     fn ask_about_checks(&mut self, question: ChecksQuestion) -> Answer {
         let title = checks_title(&question.imported.file, question.page + 1, question.pages.len());
         let text = question.pages[question.page].clone();
-        Answer::Confirm { ticket: self.ask(Question::Checks(question), Vec::new()), title, text }
+        Answer::Confirm { ticket: self.ask(Question::Checks(question)), title, text }
     }
 
     /// The checks are kept only after a yes to every page.
