@@ -96,7 +96,11 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
             let name = items[positions[0]].content.clone();
             return Err(Refusal::Ambiguous { name, matches: mentions(draft, open) });
         }
-        let mut surplus = positions.len().saturating_sub(tasks.len());
+        // Closed items that this list cannot account for are of the past.
+        let closed_items = positions.iter().filter(|&&at| !is_open(&items[at])).count();
+        let closed_tasks = tasks.len() - open.len();
+        let mut surplus =
+            positions.len().saturating_sub(tasks.len()).min(closed_items.saturating_sub(closed_tasks));
         for &at in &positions {
             if surplus > 0 && !is_open(&items[at]) {
                 matches[at] = past.take(&items[at], draft);

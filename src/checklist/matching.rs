@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::numbering::without_number;
 use super::pairing::{Candidate, Group, Matches, groups, pair_by_key};
 use super::signs::{Reach, Signs};
 use super::{Checklist, Item};
@@ -76,12 +77,24 @@ fn match_last_seen(checklist: &Checklist, matches: &mut Matches, last_seen: &[Re
     for reach in [Reach::InPlace, Reach::RenumberedPlace, Reach::Anywhere] {
         for &number in numbers {
             match_by_neighbour(checklist, matches, last_seen, Signs { reach, number, neighbour: true }, plan);
-            match_by_signs(checklist, matches, last_seen, Signs { reach, number, neighbour: false });
+            let sought = if reach == Reach::Anywhere { &safe_to_move(last_seen) } else { last_seen };
+            match_by_signs(checklist, matches, sought, Signs { reach, number, neighbour: false });
             if matches.iter().flatten().count() == last_seen.len() {
                 return;
             }
         }
     }
+}
+
+/// A file that repeats "Run tests" gains more of them, so one in a new place must not be given another's tick.
+fn safe_to_move<'a>(last_seen: &[Remembered<'a>]) -> Vec<Remembered<'a>> {
+    let mut namesakes: HashMap<&str, usize> = HashMap::new();
+    for old in last_seen {
+        *namesakes.entry(without_number(&old.seen.text)).or_default() += 1;
+    }
+    let awaits_its_mark = |old: &Remembered| old.seen.status.is_open() && !old.task.status.is_open();
+    let is_safe = |old: &&Remembered| !awaits_its_mark(old) || namesakes[without_number(&old.seen.text)] == 1;
+    last_seen.iter().filter(is_safe).copied().collect()
 }
 
 /// Whether an item that has no namesake has another number than it had.

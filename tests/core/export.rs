@@ -312,6 +312,11 @@ fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
             &["save - [ ] c\n- [ ] d\n", "import", "done 3 4"],
             "- [!] c\n- [!] d\n- [ ] e\n",
         ),
+        (
+            "## API\n- [ ] a\n- [ ] Test\n## UI\n- [ ] b\n- [ ] Test\n",
+            &["done 2"],
+            "## API\n- [ ] a\n## UI\n- [ ] b\n- [ ] Test\n## Docs\n- [ ] c\n- [ ] Test\n",
+        ),
         ("- [ ] Test\n- [ ] Fix A\n", &["done 1 2"], "- [ ] Test\n- [ ] Fix B\n"),
         (
             "- [ ] a\n- [ ] b\n",

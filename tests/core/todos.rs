@@ -137,3 +137,14 @@ fn a_list_that_is_sent_again_changes_nothing_whatever_its_closed_items_repeat() 
         assert_eq!(todo.outline(), "Test completed, Test cancelled, Test completed, Docs, Ship deleted");
     }
 }
+
+#[test]
+fn a_new_namesake_of_a_closed_item_reopens_nothing() {
+    let calls = [
+        r#"{"todos":["[x] Test"]}"#,
+        r#"{"todos":["Test","Dig"]}"#,
+        r#"{"todos":["[-] Test","Dig"]}"#,
+        r#"{"todos":["[-] Test","Dig","Test"]}"#,
+    ];
+    assert_eq!(Todo::after(&calls).outline(), "Test completed, Test cancelled, Dig, Test");
+}
