@@ -268,3 +268,11 @@ fn a_set_of_nothing_but_empty_boxes_drops_no_plan() {
     let call = r#"{"action":"set","phases":[{"tasks":["- [ ]\n- [ ]"]}]}"#;
     assert_says(&Todo::after(&[FLAT]).refused(call).text, "set needs phases");
 }
+
+#[test]
+fn an_invisible_character_does_not_make_one_task_of_a_list() {
+    for subject in ["\u{200e}[\"Dig\",\"Plant\"]", "\u{200e}1. Dig 2. Plant"] {
+        let call = serde_json::json!({ "action": "create", "subject": subject }).to_string();
+        assert_says(&Todo::after(&[]).refused(&call).text, "holds a whole list");
+    }
+}

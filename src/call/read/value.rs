@@ -7,6 +7,7 @@ use super::raw::{Raw, Shape};
 use super::spelling::{self, Verb};
 use super::{Result, listed_text};
 use crate::call::{Fault, Malformed};
+use crate::json::stringify;
 use crate::limits::{
     MAX_METADATA_DEPTH, MAX_NOTE_CHARS, MAX_TEXT_CHARS, OverLimit, bounded_line, bounded_text, check_length,
 };
@@ -71,7 +72,15 @@ impl Read for Subject {
         match raw.shape()? {
             Shape::List(items) if items.len() == 1 => Self::read(items[0], budget),
             _ if is_list_in_text(raw) => Err(Fault::ListForOne.into()),
-            _ => Ok(Line::read(raw, budget)?.map(Self)),
+            _ => {
+                let Some(line) = Line::read(raw, budget)? else { return Ok(None) };
+                // An invisible character can hide a list until it has been cleaned away.
+                let was_cleaned = raw.as_text().is_some_and(|text| *text != *line);
+                if was_cleaned && raw.replaced(&stringify(&line), |cleaned| Ok(is_list_in_text(cleaned)))? {
+                    return Err(Fault::ListForOne.into());
+                }
+                Ok(Some(Self(line)))
+            }
         }
     }
 }
