@@ -52,17 +52,17 @@ pub(super) fn by_label(
     labels: &HashMap<Line, TaskId>,
     draft: &Draft,
 ) -> Result<TaskId, Refusal> {
-    if let Some(&id) = labels.get(label) {
-        return Ok(id);
-    }
-    match TaskId::parse(label).and_then(|id| draft.task(id)) {
-        Some(task) if task.list == draft.list().number => Ok(task.id),
-        _ => {
-            let mut near = likely_tasks(draft);
-            near.retain(|task| draft[task.id].list == draft.list().number);
-            Err(Refusal::UnknownLabel { label: label.clone(), near })
-        }
-    }
+    labelled(label, labels, draft).ok_or_else(|| {
+        let mut near = likely_tasks(draft);
+        near.retain(|task| draft[task.id].list == draft.list().number);
+        Refusal::UnknownLabel { label: label.clone(), near }
+    })
+}
+
+/// The same, where there need be none.
+pub(super) fn labelled(label: &Line, labels: &HashMap<Line, TaskId>, draft: &Draft) -> Option<TaskId> {
+    let is_listed = |&id: &TaskId| draft.task(id).is_some_and(|task| task.list == draft.list().number);
+    labels.get(label).copied().or_else(|| TaskId::parse(label).filter(is_listed))
 }
 
 /// The links of `fields`, with every name looked up and every id known to exist.

@@ -14,6 +14,13 @@ struct Wanted {
     status: Option<Status>,
 }
 
+/// How like an item a task has to be. A deleted task counts as a cancelled one.
+#[derive(Clone, Copy)]
+pub(super) enum Likeness {
+    SameStatus,
+    AnyStatus,
+}
+
 /// The tasks of earlier lists, and the tombstones.
 #[derive(Default)]
 pub(super) struct PastTasks {
@@ -23,15 +30,18 @@ pub(super) struct PastTasks {
 }
 
 impl PastTasks {
-    /// The task that a closed item is: one with its label before one with none, and one with its status before others.
-    pub fn take(&mut self, item: &Todo, draft: &Draft) -> Option<TaskId> {
+    /// The task that a closed item is: one with its label before one with none.
+    pub fn take(&mut self, item: &Todo, likeness: Likeness, draft: &Draft) -> Option<TaskId> {
         let index = self.index.get_or_insert_with(|| index_of(draft));
         let labels =
             if item.id.is_empty() { vec![None] } else { vec![Some(item.id.clone()), Some(Line::default())] };
-        let mut statuses = vec![item.fields.status, None];
-        if item.fields.status == Some(Status::Cancelled) {
-            statuses.insert(1, Some(Status::Deleted));
-        }
+        let statuses = match (likeness, item.fields.status) {
+            (Likeness::AnyStatus, _) => vec![None],
+            (Likeness::SameStatus, Some(Status::Cancelled)) => {
+                vec![Some(Status::Cancelled), Some(Status::Deleted)]
+            }
+            (Likeness::SameStatus, status) => vec![status],
+        };
         for label in labels {
             for &status in &statuses {
                 let wanted = Wanted { subject: fold(&item.content), label: label.clone(), status };

@@ -1,6 +1,6 @@
 //! A model that lays its plan out again does not thereby lose what the person gave its tasks.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet};
 
 use crate::plan::{Author, Draft, Plan, Source, Task, TaskId};
 use crate::text::fold;
@@ -19,40 +19,60 @@ pub(super) fn inherit(draft: &mut Draft) {
             if earlier.check_locked {
                 task.set_check(earlier.check, Author::Person);
             }
-            // The new task lacks the item's details, so to the next import they are news.
-            // A completed one leaves its item alone, or an export would take it for reopened and clear the tick.
-            for source in earlier.sources.into_iter().filter(|_| earlier.status.is_open()) {
-                task.set_source(Source { description: 0, comment: 0, ..source });
+            // A completed one gives up its item, or an export would take it for reopened and clear the tick.
+            if earlier.status.is_open() {
+                // The new task lacks the item's details, so to the next import they are news.
+                let without_details = |source| Source { description: 0, comment: 0, ..source };
+                task.sources = earlier.sources.into_iter().map(without_details).collect();
             }
         });
     }
 }
 
 /// The open and completed tasks of the unfinished list of `old` that `new` has again, each with its id there.
-///
-/// Namesakes pair up within a phase first, and open ones before completed ones.
 pub fn successors<'a>(old: &'a Plan, new: &Plan) -> Vec<(&'a Task, TaskId)> {
     let mut pairs = Vec::new();
+    if new.is_empty() || old.progress().open() == 0 {
+        return pairs;
+    }
     let mut earlier: Vec<&Task> = old.list_tasks();
-    earlier.retain(|task| old.is_in_open_list(task) && !task.status.is_dropped());
+    earlier.retain(|task| !task.status.is_dropped());
     let mut later: Vec<&Task> = new.live_tasks().collect();
     for within_phase in [true, false] {
         let key = |plan: &Plan, task: &Task| {
             let phase = if within_phase { fold(&plan.phase(task.phase).name) } else { String::new() };
             (phase, fold(&task.subject))
         };
-        earlier.sort_by_cached_key(|task| (!task.status.is_open(), old.position(task.id)));
-        let mut unpaired: HashMap<(String, String), VecDeque<&Task>> = HashMap::new();
-        for task in earlier {
-            unpaired.entry(key(old, task)).or_default().push_back(task);
+        let mut new_tasks: HashMap<(String, String), Vec<TaskId>> = HashMap::new();
+        for task in &later {
+            new_tasks.entry(key(new, task)).or_default().push(task.id);
         }
-        for task in std::mem::take(&mut later) {
-            match unpaired.get_mut(&key(new, task)).and_then(VecDeque::pop_front) {
-                Some(namesake) => pairs.push((namesake, task.id)),
-                None => later.push(task),
-            }
+        let mut namesakes: HashMap<(String, String), Vec<&Task>> = HashMap::new();
+        for &task in &earlier {
+            namesakes.entry(key(old, task)).or_default().push(task);
         }
-        earlier = unpaired.into_values().flatten().collect();
+        for (key, tasks) in namesakes {
+            let ids = new_tasks.remove(&key).unwrap_or_default();
+            pairs.extend(kept_of(tasks, ids.len()).into_iter().zip(ids));
+        }
+        let (old_ids, new_ids): (HashSet<TaskId>, HashSet<TaskId>) =
+            pairs.iter().map(|&(task, id)| (task.id, id)).unzip();
+        earlier.retain(|task| !old_ids.contains(&task.id));
+        later.retain(|task| !new_ids.contains(&task.id));
     }
     pairs
+}
+
+/// Namesakes pair up in order. Where only `count` come back, it is the completed ones that were left out.
+fn kept_of(tasks: Vec<&Task>, count: usize) -> Vec<&Task> {
+    let mut left_out = tasks.len().saturating_sub(count);
+    let mut kept = Vec::new();
+    for task in tasks {
+        if left_out > 0 && !task.status.is_open() {
+            left_out -= 1;
+        } else {
+            kept.push(task);
+        }
+    }
+    kept
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::edits::Edits;
 use super::find::{expect_name, mentions};
-use super::links::{Names, by_label};
-use super::past::PastTasks;
+use super::links::{Names, by_label, labelled};
+use super::past::{Likeness, PastTasks};
 use crate::call::{Call, Todo};
 use crate::plan::{Draft, PhaseId, Place, Status, Task, TaskId, in_order_already};
 use crate::refusal::Refusal;
@@ -70,9 +70,8 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
     let mut by_subject: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (at, item) in items.iter().enumerate() {
         // A whole list may count in its own way. In part of one, only the id tells namesakes apart.
-        let id =
-            if is_partial { by_label(&item.id, &labels, draft).ok() } else { labels.get(&item.id).copied() };
-        match id.map(|id| &draft[id]) {
+        let id = if is_partial { labelled(&item.id, &labels, draft) } else { labels.get(&item.id).copied() };
+        match id.map(|id| &draft[id]).filter(|task| task.is_live()) {
             _ if item.content.is_empty() => matches[at] = Some(by_label(&item.id, &labels, draft)?),
             Some(task) if task.subject == item.content && !taken.contains(&task.id) => {
                 matches[at] = Some(task.id)
@@ -96,15 +95,13 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
             let name = items[positions[0]].content.clone();
             return Err(Refusal::Ambiguous { name, matches: mentions(draft, open) });
         }
-        // Closed items that this list cannot account for are of the past.
-        let closed_items = positions.iter().filter(|&&at| !is_open(&items[at])).count();
-        let closed_tasks = tasks.len() - open.len();
-        let mut surplus =
-            positions.len().saturating_sub(tasks.len()).min(closed_items.saturating_sub(closed_tasks));
-        for &at in &positions {
-            if surplus > 0 && !is_open(&items[at]) {
-                matches[at] = past.take(&items[at], draft);
-                surplus -= usize::from(matches[at].is_some());
+        let mut surplus = surplus_of_closed(&positions, &tasks, items);
+        for likeness in [Likeness::SameStatus, Likeness::AnyStatus] {
+            for &at in &positions {
+                if surplus > 0 && matches[at].is_none() && !is_open(&items[at]) {
+                    matches[at] = past.take(&items[at], likeness, draft);
+                    surplus -= usize::from(matches[at].is_some());
+                }
             }
         }
         positions.retain(|&at| matches[at].is_none());
@@ -128,6 +125,15 @@ fn match_items(items: &[Todo], is_partial: bool, draft: &Draft) -> Result<Vec<Op
         }
     }
     Ok(matches)
+}
+
+/// How many of the items at `positions` are closed ones that the current list's `tasks` cannot account for.
+///
+/// So of `[x] Test, [ ] Test`, the first is of the past if the list's one Test is open, and not if it is closed.
+fn surplus_of_closed(positions: &[usize], tasks: &[&Task], items: &[Todo]) -> usize {
+    let closed_items = positions.iter().filter(|&&at| !is_open(&items[at])).count();
+    let closed_tasks = tasks.iter().filter(|task| !task.status.is_open()).count();
+    positions.len().saturating_sub(tasks.len()).min(closed_items.saturating_sub(closed_tasks))
 }
 
 /// Pairs the items at `positions` with `tasks`, all of one folded subject: exact matches first, and then in order.

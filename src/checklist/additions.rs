@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::inline::escaped;
 use super::pairing::Matches;
-use super::title::{STRIKE, TICK};
+use super::title::{STRIKE, TICK, without_done_word};
 use super::update::Splice;
 use super::write::{boxed_title, fenced, heading};
 use super::{Checklist, Item};
@@ -157,7 +157,7 @@ impl Writer<'_> {
             _ if self.has_boxes => boxed_title(task, self.checklist.dialect),
             Status::Completed => format!("{TICK} {}", escaped(&task.subject)),
             Status::Cancelled => format!("{STRIKE}{}{STRIKE}", escaped(&task.subject)),
-            _ => escaped(&task.subject),
+            _ => without_done_word(escaped(&task.subject)),
         };
         format!("{bullet}{title}\n{}", fenced(&task.description, &" ".repeat(bullet.len())))
     }

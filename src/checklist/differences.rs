@@ -19,6 +19,8 @@ pub enum Difference {
     Dependency,
     /// Someone took its item out of the file, or reworded it.
     LeftFile,
+    /// It is finished here, and its item is open beside new work.
+    NextJob,
     OfOtherFile,
     Unproven,
 }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::matching::{match_file, newly_gone};
-use super::numbering::without_number;
 use super::placing::add_missing;
 use super::{Checklist, ChecklistError, Item};
 use crate::plan::{Author, Draft, IdSet, Plan, Source, Status, Task, TaskId};
@@ -94,7 +93,7 @@ impl Imported {
         report: &mut ImportReport,
     ) -> Result<(), Refusal> {
         let matches = match_file(&self.checklist, &self.file, draft);
-        add_missing(&self.checklist, &matches, draft, &mut report.tasks)?;
+        add_missing(&self.checklist, &self.file, &matches, draft, &mut report.tasks)?;
         for (at, item) in self.checklist.items.iter().enumerate() {
             let mut task = draft[report.tasks[at]].clone();
             let now = item.source(&self.file);
@@ -103,7 +102,8 @@ impl Imported {
                 task.set_check(item.tag.check.clone(), Author::Person);
             }
             if task.is_live() {
-                if seen.as_ref().is_some_and(|seen| follows_the_file(&task, item, seen)) {
+                // A subject takes the item's new number, unless it was given other words here.
+                if seen.as_ref().is_some_and(|seen| seen.text == task.subject && seen.text != item.text) {
                     task.subject = item.subject.clone();
                 }
                 take_status(&mut task, &now, seen.as_ref());
@@ -129,13 +129,6 @@ impl Imported {
         report.left_file = draft.open_tasks().filter(has_left).map(|task| task.id).collect();
         Ok(())
     }
-}
-
-/// A subject takes the item's new number or spelling, unless it was given other words here.
-fn follows_the_file(task: &Task, item: &Item, seen: &Source) -> bool {
-    let words = without_number(&task.subject);
-    let is_numbered_alike = words.len() < task.subject.len() && words == without_number(&item.text);
-    task.subject != item.text && (task.subject == seen.text || is_numbered_alike)
 }
 
 /// A mark that is new in the file is taken, but a task that is finished here stays so.

@@ -46,7 +46,7 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
         return matches;
     }
     // Beside new work, an open item is a finished task only if the file has just not been told of that yet.
-    let is_rewritten = has_stayed.iter().filter(|&&has| has).count() * 2 <= last_seen.len();
+    let is_rewritten = is_rewritten(last_seen.len(), has_stayed.iter().filter(|&&has| has).count());
     for (at, item) in checklist.items.iter().enumerate() {
         let Some(task) = matches[at].map(|id| &plan[id]) else { continue };
         let was_ticked = task.source_in(file).is_some_and(|seen| !seen.status.is_open());
@@ -56,6 +56,11 @@ pub fn match_file(checklist: &Checklist, file: &Line, plan: &Plan) -> Matches {
         }
     }
     matches
+}
+
+/// A file that has lost half of the items that it had was written anew for the next job.
+pub fn is_rewritten(had: usize, kept: usize) -> bool {
+    kept * 2 <= had
 }
 
 /// What the tasks that were once in the file, and are not among `present`, are to remember of that.
@@ -70,6 +75,8 @@ pub fn newly_gone(plan: &Plan, file: &Line, present: &HashSet<TaskId>) -> Vec<(T
 }
 
 /// Looks for the items that the file last had, further and further from where they were.
+///
+/// Within each reach, an item's own number is asked for and then not, each time with its neighbour and then without.
 fn match_last_seen(checklist: &Checklist, matches: &mut Matches, last_seen: &[Remembered], plan: &Plan) {
     // A number tells an item from its namesakes, until the file is renumbered. Then it misleads.
     let numbers: &[bool] =

@@ -12,12 +12,13 @@ use crate::text::Line;
 /// Adds a task for each item that has none, and fills `tasks` with each item's task.
 pub fn add_missing(
     checklist: &Checklist,
+    file: &Line,
     matches: &Matches,
     draft: &mut Draft,
     tasks: &mut Vec<TaskId>,
 ) -> Result<(), Refusal> {
     let homes = section_phases(checklist, matches, draft);
-    take_new_numbers(checklist, &homes, draft)?;
+    take_new_numbers(checklist, file, matches, &homes, draft)?;
     let old_phases = draft.phases().count();
     for (index, section) in checklist.sections.iter().enumerate() {
         let first = tasks.len();
@@ -71,20 +72,27 @@ fn section_phases(checklist: &Checklist, matches: &Matches, draft: &Draft) -> Ve
 /// A phase follows its heading from `Phase 2: Build` to `Phase 3: Build`.
 fn take_new_numbers(
     checklist: &Checklist,
+    file: &Line,
+    matches: &Matches,
     homes: &[Option<PhaseId>],
     draft: &mut Draft,
 ) -> Result<(), Refusal> {
     let mut names: HashMap<PhaseId, &Line> = HashMap::new();
     let mut taken: HashSet<&Line> = HashSet::new();
-    for (section, home) in checklist.sections.iter().zip(homes) {
-        let Some(phase) = home.map(|phase| draft.phase(phase)) else { continue };
-        let is_free = draft.phase_named(&section.name).is_none() && !taken.contains(&section.name);
-        if is_free
-            && without_number(&phase.name) == without_number(&section.name)
+    for (item, task) in checklist.items.iter().zip(matches).filter(|(item, _)| !item.is_nested) {
+        let Some(seen) = task.and_then(|id| draft[id].source_in(file)) else { continue };
+        let Some(phase) = homes[item.section].map(|phase| draft.phase(phase)) else { continue };
+        let heading = &checklist.sections[item.section].name;
+        let is_numbered = without_number(&phase.name).len() < phase.name.len();
+        let has_new_number =
+            seen.under != item.under && is_numbered && without_number(&phase.name) == without_number(heading);
+        if has_new_number
             && !names.contains_key(&phase.id)
+            && !taken.contains(heading)
+            && draft.phase_named(heading).is_none()
         {
-            names.insert(phase.id, &section.name);
-            taken.insert(&section.name);
+            names.insert(phase.id, heading);
+            taken.insert(heading);
         }
     }
     if names.is_empty() {

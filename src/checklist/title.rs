@@ -52,6 +52,7 @@ pub fn read_title(source: &str, span: Range<usize>, dialect: Dialect) -> Title {
 
     let mut markdown = source[marks.text.clone()].to_owned();
     if marks.tick.is_none()
+        && marks.checkbox.is_none()
         && let Some(tick) = tick_in_bold(source, &marks.text)
     {
         markdown.replace_range(tick.start - marks.text.start..tick.end - marks.text.start, "");
@@ -125,6 +126,20 @@ fn take_done_word(source: &str, span: &mut Range<usize>) -> Option<Range<usize>>
     span.end -= word.len();
     trim(source, span);
     Some(span.end..whole.end)
+}
+
+/// The same Markdown, with any word that would mark an item with no box as done written so that it does not.
+pub fn without_done_word(mut markdown: String) -> String {
+    // The words start and end in ASCII.
+    let as_entity = |byte: u8| format!("&#{byte};");
+    if DONE_AFTER.iter().any(|word| markdown.ends_with(word)) {
+        let last = markdown.len() - 1;
+        markdown.replace_range(last.., &as_entity(markdown.as_bytes()[last]));
+    }
+    if DONE_BEFORE.iter().any(|word| markdown.starts_with(word)) {
+        markdown.replace_range(..1, &as_entity(markdown.as_bytes()[0]));
+    }
+    markdown
 }
 
 /// `**✅ Dig** the bed`.

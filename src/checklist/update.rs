@@ -8,6 +8,7 @@ use super::differences::{Difference, differences_in_text, tagged_tasks};
 use super::earlier::done_earlier;
 use super::export::Export;
 use super::matching::{match_file, newly_gone};
+use super::numbering::without_number;
 use super::title::{Marks, STRIKE, TICK};
 use super::write::box_mark;
 use super::{Checklist, ChecklistError, Dialect, Item, read};
@@ -60,10 +61,18 @@ pub fn update(
     let matches = match_file(checklist, file, plan);
     let done_earlier = done_earlier(checklist, file, &matches, earlier);
     let matched: HashSet<TaskId> = matches.iter().flatten().copied().collect();
-    let is_same_file = !matched.is_empty() || has_old_item(checklist, file, plan);
+    let unmatched = checklist.items.iter().zip(&matches).filter(|(_, task)| task.is_none());
+    let unknown_texts: HashSet<&Line> = unmatched.map(|(item, _)| &item.text).collect();
+    let is_still_there =
+        |task: &Task| task.source_in(file).is_some_and(|seen| unknown_texts.contains(&seen.text));
+    // A file that has none of its old items is another file by now.
+    let is_same_file = !matched.is_empty() || plan.tasks().any(is_still_there);
     let (mut missing, mut differences) = (Vec::new(), Vec::new());
     for task in plan.list_tasks().into_iter().filter(|task| !matched.contains(&task.id)) {
         match task.source_in(file) {
+            Some(seen) if !seen.gone && !task.status.is_open() && is_still_there(task) => {
+                differences.push((task.id, Difference::NextJob))
+            }
             Some(_) if is_same_file => differences.push((task.id, Difference::LeftFile)),
             None if !task.sources.is_empty() => differences.push((task.id, Difference::OfOtherFile)),
             _ => missing.push(task),
@@ -123,13 +132,6 @@ pub fn update(
         differences,
         earlier_eras,
     })
-}
-
-/// A file that has none of its old items is another file by now.
-fn has_old_item(checklist: &Checklist, file: &Line, plan: &Plan) -> bool {
-    let old_texts: HashSet<&Line> =
-        plan.tasks().filter_map(|task| Some(&task.source_in(file)?.text)).collect();
-    checklist.items.iter().any(|item| old_texts.contains(&item.text))
 }
 
 /// A model that drops a task and makes it anew can complete it without the check that the file asks for.
@@ -221,6 +223,13 @@ fn read_back(
         if !expected.is_added {
             let seen = task.source_in(file).cloned().unwrap_or_default();
             source.comment = seen.comment;
+            // A new number is news too.
+            if seen.text != source.text && without_number(&seen.text) == without_number(&source.text) {
+                source.text = seen.text.clone();
+            }
+            if seen.under_words != 0 && seen.under_words == source.under_words {
+                source.under = seen.under;
+            }
             let keeps_own_description = seen.text.is_empty() && !task.description.is_empty();
             if !keeps_own_description {
                 source.description = seen.description;

@@ -81,7 +81,9 @@ impl Draft<'_> {
     fn check_unique(&self, change: &Change) -> Result<(), Violation> {
         let task = &*change.after;
         let before = change.before.as_deref();
-        let renamed = before.is_some_and(|before| before.subject != task.subject);
+        // A subject that changes along with its item only follows the file.
+        let renamed =
+            before.is_some_and(|before| before.subject != task.subject && before.sources == task.sources);
         let arrives =
             comes_alive(change) || before.is_some_and(|old| (old.phase, old.list) != (task.phase, task.list));
         // A file may repeat itself.

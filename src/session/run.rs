@@ -89,11 +89,12 @@ impl Run {
             }
         }
         for (era, id) in std::mem::take(&mut self.owed) {
-            match new_ids.get(&id) {
-                _ if era != old.era() => self.owed.push((era, id)),
-                Some(&new_id) => self.owed.push((plan.era(), new_id)),
-                None if old.task(id).is_some_and(|task| task.status == Status::Completed) => {}
-                None => self.owed.push((era, id)),
+            if era != old.era() {
+                self.owed.push((era, id));
+            } else if let Some(&new_id) = new_ids.get(&id) {
+                self.owed.push((plan.era(), new_id));
+            } else if old.task(id).is_none_or(|task| task.status != Status::Completed) {
+                self.owed.push((era, id));
             }
         }
     }

@@ -328,3 +328,45 @@ fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
         assert_eq!(exported, edited.replace("[!]", "[x]"), "{before}");
     }
 }
+
+#[test]
+fn namesakes_that_set_lays_out_again_keep_their_own_lines() {
+    for (set, after) in [
+        (
+            r#"{"action":"set","tasks":["Test","Fix","Test"],"done":[1]}"#,
+            "- [x] Test\n- [ ] Fix\n- [ ] Test\n",
+        ),
+        (r#"{"action":"set","tasks":["Fix","Test"],"done":[2]}"#, "- [x] Test\n- [ ] Fix\n- [x] Test\n"),
+    ] {
+        let mut todo = imported("- [ ] Test\n- [ ] Fix\n- [ ] Test\n");
+        todo.request();
+        todo.ok(r#"{"done":[1]}"#);
+        todo.ok(set);
+        todo.command("export");
+        assert_eq!(todo.read("TODO.md"), after);
+    }
+}
+
+#[test]
+fn the_next_jobs_item_is_not_ticked_and_the_answer_says_why() {
+    let (old, next) = ("- [ ] Login\n- [ ] Test\n- [ ] Ship\n", "- [ ] Billing\n- [ ] Test\n");
+    assert_eq!(
+        exported_after_edit(old, &["done 1 2", "clear", "add c"], &format!("{next}- [ ] c\n")),
+        format!("{next}- [ ] c\n")
+    );
+    let mut todo = imported(old);
+    todo.restart(Mode::Print);
+    todo.command("done 1-3");
+    todo.write("TODO.md", next);
+    assert_says(&todo.command("export"), "seems to hold a new job with such an item: #2.");
+}
+
+#[test]
+fn a_subject_that_says_done_is_added_as_open_to_a_list_with_no_boxes() {
+    let mut todo = imported("- Dig\n");
+    for line in ["add DONE column is sortable", "add Call it (done)", "export"] {
+        todo.command(line);
+    }
+    assert_eq!(todo.command("export"), "No change to TODO.md.");
+    assert_eq!(imported(&todo.read("TODO.md")).outline(), "Dig, DONE column is sortable, Call it (done)");
+}

@@ -94,7 +94,7 @@ fn checklists_as_people_write_them() {
             "- [DONE] a\n- DONE b\n- c (done)\n- **✅ d** e\n- **f ✓**\n- Done is a status\n- **g**",
             "a completed, b completed, c completed, d e completed, f completed, Done is a status, g",
         ),
-        ("- [ ] DONE is shown in green\n- [ ] **✅ b**", "DONE is shown in green, b completed"),
+        ("- [ ] DONE is shown in green\n- [ ] **Show ✓** here", "DONE is shown in green, Show ✓ here"),
         ("# One\n- [ ] a\n# Two\n<details>\n- [ ] b\n</details>", "One/a, Two/b"),
     ] {
         assert_eq!(imported(text).outline(), outline);
@@ -353,4 +353,20 @@ fn new_numbers_reach_the_plan_even_if_an_export_saw_them_first() {
     todo.command("export");
     todo.command("import");
     assert_eq!(todo.outline(), "Phase 1: Design/1. Auth, Phase 2: Build/2. Billing");
+}
+
+#[test]
+fn a_file_that_has_not_changed_leaves_new_names_alone() {
+    let mut todo = imported("## Phase 2: Build\n- [ ] Step 1: Dig\n");
+    let answer = todo.ask("edit");
+    todo.reply(answer, Some("## Phase 5: Build\n- [ ] #1 Step 4: Dig\n"));
+    assert_says(&todo.command("import"), "No change");
+}
+
+#[test]
+fn a_new_number_may_be_one_that_a_pruned_task_still_has() {
+    let mut todo = imported("## A\n- [x] 1. Test\n- [ ] 2. Test\n- [ ] 3. Ship\n");
+    todo.write("TODO.md", "## A\n- [ ] 1. Test\n- [ ] 2. Ship\n");
+    todo.command("import");
+    assert_eq!(todo.outline(), "A/1. Test completed, A/1. Test, A/2. Ship");
 }

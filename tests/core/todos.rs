@@ -148,3 +148,16 @@ fn a_new_namesake_of_a_closed_item_reopens_nothing() {
     ];
     assert_eq!(Todo::after(&calls).outline(), "Test completed, Test cancelled, Dig, Test");
 }
+
+#[test]
+fn the_past_takes_only_the_item_that_is_as_it_was_and_no_tombstone_takes_a_live_task() {
+    let calls = [
+        r#"{"todos":["[x] Test"]}"#,
+        r#"{"todos":["Test","Fix"]}"#,
+        r#"{"todos":["[-] Test","Fix","[x] Test"]}"#,
+    ];
+    assert_eq!(Todo::after(&calls).outline(), "Test completed, Test cancelled, Fix");
+    let done = r#"{"merge":true,"todos":[{"id":1,"content":"Dig","status":"done"}]}"#;
+    let todo = Todo::after(&[FLAT, r#"{"action":"delete","id":1}"#, r#"{"subject":"Dig"}"#, done]);
+    assert_eq!(todo.outline(), "Dig deleted, Plant, Water, Dig completed");
+}

@@ -88,12 +88,13 @@ impl Session {
             return Answer::Done;
         };
         let is_stale = opening != self.openings;
-        let on_page = choices.shown.iter().position(|option| Some(option.as_str()) == reply);
-        let choice = on_page.map(|at| choices.first + at);
-        if let Some(next) = choice.filter(|_| reply == Some(MORE)) {
-            let first = if next < choices.options.len() { next } else { 0 };
+        if reply == Some(MORE) && choices.shown.last().is_some_and(|last| last == MORE) {
+            let after_page = choices.first + choices.shown.len() - 1;
+            let first = if after_page < choices.options.len() { after_page } else { 0 };
             return self.show_choices(question, Choices { first, ..choices });
         }
+        let on_page = choices.shown.iter().position(|option| Some(option.as_str()) == reply);
+        let choice = on_page.map(|at| choices.first + at);
         let outcome = match (question, choice) {
             (Question::Editor(editor), _) => self.take_edited_text(editor, reply, is_stale, host),
             _ if is_stale => Err(CommandError::from(

@@ -196,6 +196,9 @@ fn differences(update: &Update) -> String {
             }
             Difference::DeletedHere => format!(" Deleted here, and left in the file: {ids}."),
             Difference::LeftFile => format!(" No longer in the file, and not put back: {ids}."),
+            Difference::NextJob => {
+                format!(" Not ticked, since the file seems to hold a new job with such an item: {ids}.")
+            }
             Difference::OfOtherFile => format!(" Not added, since they belong to another file: {ids}."),
             Difference::Unproven => format!(" Completed without the file's check, and not ticked: {ids}."),
             Difference::Description => format!(" Described differently in the file, and left so: {ids}."),
