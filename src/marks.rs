@@ -78,9 +78,3 @@ pub fn after_bullet(line: &str) -> Option<&str> {
         line.strip_prefix(BULLETS)
     }
 }
-
-/// `line` without its indent, quote marks and bullet.
-pub fn past_bullet(line: &str) -> &str {
-    let text = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-    after_bullet(text).unwrap_or(text).trim_start()
-}

@@ -42,9 +42,10 @@ impl PastTasks {
             }
             (Likeness::SameStatus, status) => vec![status],
         };
+        let subject = fold(&item.content);
         for label in labels {
             for &status in &statuses {
-                let wanted = Wanted { subject: fold(&item.content), label: label.clone(), status };
+                let wanted = Wanted { subject: subject.clone(), label: label.clone(), status };
                 let Some(tasks) = index.get_mut(&wanted) else { continue };
                 while let Some(id) = tasks.pop() {
                     let is_free = self.taken.insert(id);
@@ -63,12 +64,10 @@ fn index_of(draft: &Draft) -> HashMap<Wanted, Vec<TaskId>> {
     for task in draft.tasks().filter(|task| task.list != draft.list().number || !task.is_live()) {
         let statuses =
             if task.is_live() { vec![Some(task.status), None] } else { vec![Some(Status::Deleted)] };
+        let subject = fold(&task.subject);
         for status in statuses {
             for label in [Some(task.label.clone()), None] {
-                index
-                    .entry(Wanted { subject: fold(&task.subject), label, status })
-                    .or_default()
-                    .push(task.id);
+                index.entry(Wanted { subject: subject.clone(), label, status }).or_default().push(task.id);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use crate::marks::{past_bullet, read_checkbox};
+use crate::marks::{after_bullet, read_checkbox};
 
 /// What a line is part of, where that keeps it from being a task.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,9 @@ impl SourceLine<'_> {
     /// Where the text starts, past any indent, quote marks and bullet.
     pub fn content_start(&self) -> usize {
         let from = self.item.as_ref().map_or(0, |item| item.start.saturating_sub(self.start));
-        let content = past_bullet(self.text.get(from..).unwrap_or_default());
+        let text = self.text.get(from..).unwrap_or_default();
+        let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let content = after_bullet(text).unwrap_or(text).trim_start();
         self.start + self.text.len() - content.len()
     }
 

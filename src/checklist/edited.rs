@@ -102,7 +102,7 @@ impl EditedPlan {
         }
 
         // A new heading over a task whose heading is gone is that phase, renamed.
-        let mut renames: HashMap<PhaseId, Line> = HashMap::new();
+        let mut renames: HashMap<PhaseId, &Line> = HashMap::new();
         for (item, origin) in self.edited.items.iter().zip(&self.origins) {
             let old_phase = origin.and_then(|at| shown_phases[self.shown.items[at].section]);
             if let (None, Some(old_phase)) =
@@ -113,13 +113,9 @@ impl EditedPlan {
             }
         }
         for (section, phase) in self.edited.sections.iter().zip(&phases) {
-            renames.extend(phase.map(|phase| (phase, section.name.clone())));
+            renames.extend(phase.map(|phase| (phase, &section.name)));
         }
-        let mut headings = draft.headings();
-        for heading in &mut headings {
-            heading.name = renames.get(&heading.phase).unwrap_or(&heading.name).clone();
-        }
-        draft.arrange_phases(&headings)?;
+        draft.rename_phases(&renames)?;
 
         let mut order: Vec<Heading> = Vec::new();
         for (at, section) in self.edited.sections.iter().enumerate() {

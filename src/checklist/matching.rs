@@ -82,9 +82,9 @@ fn match_last_seen(checklist: &Checklist, matches: &mut Matches, last_seen: &[Re
     let numbers: &[bool] =
         if is_renumbered(checklist, matches, last_seen) { &[false] } else { &[true, false] };
     for reach in [Reach::InPlace, Reach::RenumberedPlace, Reach::Anywhere] {
+        let sought = if reach == Reach::Anywhere { &safe_to_move(last_seen) } else { last_seen };
         for &number in numbers {
             match_by_neighbour(checklist, matches, last_seen, Signs { reach, number, neighbour: true }, plan);
-            let sought = if reach == Reach::Anywhere { &safe_to_move(last_seen) } else { last_seen };
             match_by_signs(checklist, matches, sought, Signs { reach, number, neighbour: false });
             if matches.iter().flatten().count() == last_seen.len() {
                 return;

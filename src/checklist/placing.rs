@@ -19,7 +19,6 @@ pub fn add_missing(
 ) -> Result<(), Refusal> {
     let homes = section_phases(checklist, matches, draft);
     take_new_numbers(checklist, file, matches, &homes, draft)?;
-    let old_phases = draft.phases().count();
     for (index, section) in checklist.sections.iter().enumerate() {
         let first = tasks.len();
         let count = checklist.items[first..].iter().take_while(|item| item.section == index).count();
@@ -51,7 +50,7 @@ pub fn add_missing(
             tasks.push(id);
         }
     }
-    place_new_phases(checklist, &homes, old_phases, draft)
+    place_new_phases(checklist, &homes, draft)
 }
 
 /// The phase of each section: the one of its name or, where either has been renamed, the one that its tasks are in.
@@ -95,29 +94,19 @@ fn take_new_numbers(
             taken.insert(heading);
         }
     }
-    if names.is_empty() {
-        return Ok(());
-    }
-    let mut headings = draft.headings();
-    for heading in &mut headings {
-        if let Some(&name) = names.get(&heading.phase) {
-            heading.name = name.clone();
-        }
-    }
-    Ok(draft.arrange_phases(&headings)?)
+    Ok(draft.rename_phases(&names)?)
 }
 
 /// A phase that was just added goes before that of the next section that the plan already had, if there is one.
 fn place_new_phases(
     checklist: &Checklist,
     homes: &[Option<PhaseId>],
-    old_phases: usize,
     draft: &mut Draft,
 ) -> Result<(), Refusal> {
     let mut goes_before: HashMap<PhaseId, usize> = HashMap::new();
     let mut next_known = None;
     for (section, home) in checklist.sections.iter().zip(homes).rev() {
-        let added = draft.phase_named(&section.name).filter(|&phase| draft.phase(phase).index >= old_phases);
+        let added = draft.phase_named(&section.name).filter(|&phase| draft.is_new_phase(phase));
         match (home, added, next_known) {
             (Some(phase), _, _) => next_known = Some(draft.phase(*phase).index),
             (None, Some(phase), Some(index)) => {

@@ -1,6 +1,6 @@
 //! A change in the making.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::mem;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -90,6 +90,10 @@ impl<'a> Draft<'a> {
     /// Whether this draft made the task, so that it does not exist unless the draft is committed.
     pub fn is_new(&self, id: TaskId) -> bool {
         id.get() > self.start.last_id
+    }
+
+    pub fn is_new_phase(&self, phase: PhaseId) -> bool {
+        phase.0 >= self.start.phases
     }
 
     pub fn added_count(&self) -> u64 {
@@ -219,6 +223,20 @@ impl Draft<'_> {
             self.plan.set_phases(arranged);
         }
         Ok(())
+    }
+
+    /// Gives these phases new names all at once, so that two may swap theirs.
+    pub fn rename_phases(&mut self, names: &HashMap<PhaseId, &Line>) -> Result<(), Violation> {
+        if names.is_empty() {
+            return Ok(());
+        }
+        let mut headings = self.headings();
+        for heading in &mut headings {
+            if let Some(&name) = names.get(&heading.phase) {
+                heading.name = name.clone();
+            }
+        }
+        self.arrange_phases(&headings)
     }
 
     pub fn hide_when_empty(&mut self, phase: PhaseId) {

@@ -116,9 +116,8 @@ impl Run {
 
     /// How many of the tasks that were open at the start were closed or dropped without being completed.
     fn given_up(&self, plan: &Plan) -> usize {
-        let was_given_up = |&&(era, id): &&(u32, TaskId)| match plan.task(id).filter(|_| plan.era() == era) {
-            Some(task) => task.status.is_dropped(),
-            None => true,
+        let was_given_up = |&&(era, id): &&(u32, TaskId)| {
+            era != plan.era() || plan.task(id).is_none_or(|task| task.status.is_dropped())
         };
         self.owed.iter().filter(was_given_up).count()
     }
