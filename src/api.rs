@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::call;
+use crate::call::intent::Intent;
 use crate::journal::PLAN_ENTRY;
 use crate::ledger::Ledger;
 use crate::plan::Author;
@@ -40,13 +41,12 @@ pub fn apply(ledger: &mut Ledger, arguments: &str) -> Result<Applied, Refusal> {
         entry = Some(Entry { r#type: "custom", custom_type: PLAN_ENTRY, data });
         Ok(())
     };
-    let outcome = if call.only_reads() {
-        Outcome::read(&call, &ledger.reader())
-    } else {
-        ledger
-            .propose_call(&call, Author::Model)
+    let outcome = match call.intent() {
+        Intent::Read(reading) => Outcome::read(&reading, &ledger.reader()),
+        Intent::Write(writing) => ledger
+            .propose_call(&writing, Author::Model)
             .and_then(|proposal| proposal.commit(keep))
-            .map(Outcome::Changed)
+            .map(Outcome::Changed),
     };
     match outcome {
         Ok(outcome) => Ok(Applied { text: outcome.text(ledger.plan()), entry }),

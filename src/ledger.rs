@@ -1,6 +1,7 @@
 //! A plan together with its journal. Every change, whoever makes it, is first proposed and then committed here.
 
 use crate::call::Call;
+use crate::call::intent::{Intent, Writing};
 use crate::change;
 use crate::journal::{self, Journal, Restored};
 use crate::json::stringify;
@@ -53,8 +54,8 @@ impl Ledger {
         Ok(Proposal { draft, delta, journal: &mut self.journal })
     }
 
-    pub fn propose_call(&mut self, call: &Call, author: Author) -> Result<Proposal<'_>, Refusal> {
-        self.propose(author, |draft| change::apply(call, draft))
+    pub fn propose_call(&mut self, writing: &Writing, author: Author) -> Result<Proposal<'_>, Refusal> {
+        self.propose(author, |draft| change::apply(writing, draft))
     }
 
     /// The refusal of `call`, with a call like it that has been tried and works, if there is one.
@@ -66,7 +67,8 @@ impl Ledger {
             if json.len() > MAX_OFFER_BYTES {
                 break;
             }
-            match self.propose_call(&call, author) {
+            let Intent::Write(writing) = call.intent() else { break };
+            match self.propose_call(&writing, author) {
                 Ok(_) => return Refusal::WithOffer { refusal: refusal.into(), call: json },
                 Err(next) => offer = change::mended(&call, &next),
             }

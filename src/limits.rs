@@ -13,6 +13,8 @@ pub const MAX_NOTE_CHARS: usize = 2_000;
 /// For a description, a check, and a task's metadata as JSON.
 pub const MAX_TEXT_CHARS: usize = 20_000;
 pub const MAX_METADATA_DEPTH: usize = 32;
+/// The most levels of tasks and sub-tasks.
+pub const MAX_LEVELS: usize = 8;
 
 /// The limit that something is over. It reads as the end of a sentence that starts with that thing.
 #[derive(Clone, Copy, Debug, PartialEq)]

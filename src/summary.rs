@@ -33,7 +33,7 @@ impl Verb {
         match change.new_status() {
             Some(status) => Some(Self::giving(status)),
             None if change.is_new() => None,
-            None if change.moved => Some(Self::Moved),
+            None if change.is_rearranged() => Some(Self::Moved),
             None => change.is_visible().then_some(Self::Updated),
         }
     }
@@ -68,7 +68,7 @@ pub fn edits(changes: &[Change], names: impl Fn(&[&Change]) -> String) -> Vec<St
 /// What changed beside the status, in brackets after a space. Empty if nothing did.
 pub fn particulars(plan: &Plan, change: &Change) -> String {
     let mut parts: Vec<String> = Vec::new();
-    if change.moved {
+    if change.is_rearranged() {
         parts.push(whereabouts(plan, change));
     }
     if !change.is_new() {
@@ -82,6 +82,8 @@ fn changed_fields(patch: &Patch, task: &Task, parts: &mut Vec<String>) {
     let is_alone = patch.status.is_none();
     let fields = [
         ("renamed", patch.subject.is_some()),
+        ("now optional", patch.optional == Some(true)),
+        ("no longer optional", patch.optional == Some(false) && is_alone),
         ("description", patch.description.is_some()),
         ("activeForm", patch.active_form.is_some() && is_alone),
         ("note", patch.note.is_some() && is_alone),
@@ -99,12 +101,14 @@ fn changed_fields(patch: &Patch, task: &Task, parts: &mut Vec<String>) {
     }
 }
 
-/// `after #2`, `first in Build`.
+/// `after #2`, `under #4`, `first in Build`.
 fn whereabouts(plan: &Plan, change: &Change) -> String {
     let task = &change.after;
-    let spot = match live_before(plan, task.id) {
-        Some(previous) => format!("after {previous}"),
-        None => "first".into(),
+    let spot = match (sibling_before(plan, task), plan.parents(task).next()) {
+        (Some(previous), Some(parent)) => format!("under {}, after {previous}", parent.id),
+        (Some(previous), None) => format!("after {previous}"),
+        (None, Some(parent)) => format!("under {}", parent.id),
+        (None, None) => "first".into(),
     };
     let phase = &plan.phase(task.phase).name;
     let changed_phase = change.before.as_ref().is_none_or(|before| before.phase != task.phase);
@@ -114,8 +118,10 @@ fn whereabouts(plan: &Plan, change: &Change) -> String {
     format!("{spot} in {}", as_data(&clip(phase, 40)))
 }
 
-fn live_before(plan: &Plan, id: TaskId) -> Option<TaskId> {
-    plan.earlier_in_phase(id).find(|task| task.is_live()).map(|task| task.id)
+/// The live task before this one that has the same parent.
+pub fn sibling_before(plan: &Plan, task: &Task) -> Option<TaskId> {
+    let mut earlier = plan.earlier_in_phase(task.id).take_while(|other| Some(other.id) != task.parent);
+    earlier.find(|other| other.is_live() && other.parent == task.parent).map(|other| other.id)
 }
 
 /// A sentence for each task that was started or completed while a blocker holds.

@@ -2,6 +2,7 @@
 //!
 //! The doc comments of these types are also those of `types.d.ts`.
 
+pub mod intent;
 mod malformed;
 mod read;
 mod schema;
@@ -99,6 +100,10 @@ pub struct NewPhase {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-listed" = "nowhere"))]
     pub details: Vec<Edit>,
+    /// Where tasks held sub-tasks: how deep each of `tasks` is. A task is under the last one that is less deep.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(extend("x-listed" = "nowhere"))]
+    pub depths: Vec<usize>,
 }
 
 /// Which task is meant, and what is said of it.
@@ -129,6 +134,9 @@ pub struct Todo {
     pub id: Line,
     #[serde(skip_serializing_if = "Line::is_empty")]
     pub content: Line,
+    /// Where items held sub-tasks: how deep this one is. It is under the last one that is less deep.
+    #[serde(skip_serializing_if = "is_default")]
+    pub depth: usize,
     #[serde(flatten)]
     pub fields: Fields,
 }
@@ -187,10 +195,13 @@ pub struct Links<T> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(extend("x-listed" = "nowhere"))]
     pub remove_blocks: Vec<T>,
-    /// Puts it right before this task, in that one's phase.
+    /// Makes it the last sub-task of this task, unless it is one already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<T>,
+    /// Puts it right before this task, as its sibling.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<T>,
-    /// Puts it right after this task, in that one's phase.
+    /// Puts it after this task, as its sibling.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<T>,
 }
@@ -204,6 +215,7 @@ impl<T> Default for Links<T> {
             blocks: Vec::new(),
             add_blocks: Vec::new(),
             remove_blocks: Vec::new(),
+            parent: None,
             before: None,
             after: None,
         }
@@ -220,11 +232,16 @@ impl<T> Links<T> {
             blocks,
             add_blocks,
             remove_blocks,
+            parent,
             before,
             after,
         } = self;
         let lists = [blocked_by, add_blocked_by, remove_blocked_by, blocks, add_blocks, remove_blocks];
-        lists.into_iter().flatten().chain(before).chain(after)
+        lists.into_iter().flatten().chain(parent).chain(before).chain(after)
+    }
+
+    pub fn has_place(&self) -> bool {
+        self.parent.is_some() || self.before.is_some() || self.after.is_some()
     }
 }
 
@@ -260,10 +277,6 @@ impl Call {
 
     pub fn transition(transitions: Vec<Edit>) -> Self {
         Self { transitions, ..Self::of(Action::Transition) }
-    }
-
-    pub fn only_reads(&self) -> bool {
-        matches!(self.action, Action::View | Action::List | Action::Get)
     }
 
     /// The plan's ids that the call points to. Those in `todos` are labels first, and are left out.

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::find::{expect_name, find_task, task_by_id};
+use super::find::{expect_name, find_task, is_in_phase, task_by_id};
 use super::links::{self, Names};
-use crate::call::{Action, Call, Edit, Fields, Links, NO_CHECK};
-use crate::plan::{Author, Draft, IdSet, Standing, Status, Task, TaskId};
+use crate::call::intent::{SubjectGiven, TaskEdit, TaskName};
+use crate::call::{Fields, Links, NO_CHECK};
+use crate::plan::{Author, Destination, Draft, IdSet, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::text::{Line, Text};
 
@@ -20,7 +21,8 @@ struct Resolved<'a> {
 }
 
 pub(super) struct Edits<'a> {
-    call: &'a Call,
+    may_reopen: bool,
+    working_on: &'a Line,
     resolved: Vec<Resolved<'a>>,
     /// A task may have one edit, and be given one status. So a move and a `start` go together.
     edited: BTreeSet<TaskId>,
@@ -30,9 +32,10 @@ pub(super) struct Edits<'a> {
 }
 
 impl<'a> Edits<'a> {
-    pub fn new(call: &'a Call) -> Self {
+    pub fn new(may_reopen: bool, working_on: &'a Line) -> Self {
         Self {
-            call,
+            may_reopen,
+            working_on,
             resolved: Vec::new(),
             edited: BTreeSet::new(),
             given_a_status: BTreeSet::new(),
@@ -68,45 +71,42 @@ impl<'a> Edits<'a> {
         Ok(())
     }
 
-    pub fn push(&mut self, edit: &'a Edit, draft: &Draft) -> Result<(), Refusal> {
-        let task = find_task(draft, edit)?;
+    /// Returns the task that `edit` is for.
+    pub fn push(&mut self, edit: &TaskEdit<'a>, draft: &Draft) -> Result<TaskId, Refusal> {
+        let task = find_task(draft, edit.task)?;
         let is_first_edit = self.edited.insert(task.id);
-        let (call_note, note) = (&self.call.own.fields.note, &edit.fields.note);
-        let has_two_notes =
-            self.call.done == [task.id] && !call_note.is_empty() && !note.is_empty() && note != call_note;
-        if !is_first_edit || has_two_notes {
+        if !is_first_edit {
             return Err(Refusal::Repeated(draft.mention(task)));
         }
-        self.admit_status(task, &edit.fields, draft)?;
+        self.admit_status(task, edit.fields, draft)?;
         let mut resolved = Resolved {
             id: task.id,
-            fields: &edit.fields,
+            fields: edit.fields,
             new_subject: None,
             phase: Line::default(),
             moves_to_phase: false,
         };
 
-        // Only `update` with an id renames. Elsewhere a subject says which task is meant.
-        if self.call.action == Action::Update && edit.id.is_some() && !edit.subject.is_empty() {
-            resolved.new_subject = Some(&edit.subject);
-        } else {
-            expect_name(draft, task, &edit.subject)?;
+        match edit.subject {
+            SubjectGiven::ToRename(subject) => resolved.new_subject = Some(subject),
+            SubjectGiven::ToConfirm(subject) => expect_name(draft, task, subject)?,
         }
-
         // Beside a name, the phase has already served to find the task.
-        if edit.id.is_some() && !edit.phase.is_empty() {
-            let is_own_phase = draft.phase_named(&edit.phase) == Some(task.phase);
-            if has_place(&edit.fields) {
-                resolved.phase = edit.phase.clone();
-            } else if resolved.new_subject.is_none() && says_nothing_new(&edit.fields, task) {
-                resolved.phase = edit.phase.clone();
+        if let TaskName { id: Some(_), phase, .. } = edit.task
+            && !phase.is_empty()
+        {
+            let is_own_phase = draft.phase_named(phase) == Some(task.phase);
+            if edit.fields.by_id.has_place() || edit.fields.by_name.has_place() {
+                resolved.phase = phase.clone();
+            } else if resolved.new_subject.is_none() && says_nothing_new(edit.fields, task) {
+                resolved.phase = phase.clone();
                 resolved.moves_to_phase = !is_own_phase;
-            } else if !is_own_phase {
-                return Err(Refusal::WrongPhase { task: draft.mention(task), said: edit.phase.clone() });
+            } else if !is_in_phase(draft, task, phase) {
+                return Err(Refusal::WrongPhase { task: draft.mention(task), said: phase.clone() });
             }
         }
         self.resolved.push(resolved);
-        Ok(())
+        Ok(task.id)
     }
 
     fn admit_status(&mut self, task: &Task, fields: &Fields, draft: &Draft) -> Result<(), Refusal> {
@@ -118,7 +118,7 @@ impl<'a> Edits<'a> {
         }
         let reopens =
             task.status == Status::Completed && !matches!(status, Status::Completed | Status::Deleted);
-        if reopens && self.call.action == Action::Update && self.call.todos.is_none() {
+        if reopens && !self.may_reopen {
             return Err(Refusal::Completed(draft.mention(task)));
         }
         Ok(())
@@ -143,14 +143,14 @@ impl<'a> Edits<'a> {
 
     /// `workingOn` is for what the call starts, or else for the task that stays in progress.
     fn label_work(&self, draft: &mut Draft) {
-        let label = &self.call.working_on;
+        let label = self.working_on;
         if label.is_empty() {
             return;
         }
         let started: Vec<&Resolved> =
             self.resolved.iter().filter(|edit| edit.fields.status == Some(Status::InProgress)).collect();
         let ids: Vec<TaskId> = if started.is_empty() {
-            draft.listed(Standing::InProgress, None).take(1).map(|task| task.id).collect()
+            draft.active().map(|task| task.id).into_iter().collect()
         } else {
             started.iter().filter(|edit| edit.fields.active_form.is_empty()).map(|edit| edit.id).collect()
         };
@@ -160,26 +160,20 @@ impl<'a> Edits<'a> {
     }
 }
 
-fn has_place(fields: &Fields) -> bool {
-    let (ids, names) = (&fields.by_id, &fields.by_name);
-    ids.before.is_some() || ids.after.is_some() || names.before.is_some() || names.after.is_some()
-}
-
 /// A provider that fills every field sends `pending` with a move too.
 fn says_nothing_new(fields: &Fields, task: &Task) -> bool {
     fields.is_empty() || (task.status == Status::Pending && *fields == Fields::status(Status::Pending))
 }
 
 fn move_task(edit: &Resolved, links: &Links<TaskId>, draft: &mut Draft) -> Result<(), Refusal> {
-    let place = if edit.moves_to_phase {
-        let phase = draft.ensure_phase(&edit.phase)?;
-        Some(draft.end_of(phase))
+    let destination = if edit.moves_to_phase {
+        Some(Destination::LastIn(draft.ensure_phase(&edit.phase)?))
     } else {
-        links::place(links, Some(edit.id), &edit.phase, draft)?
+        links::destination(links, Some(edit.id), &edit.phase, draft)?
     };
-    if let Some(place) = place {
+    if let Some(destination) = destination {
         expect_live(edit.id, draft)?;
-        draft.move_to(edit.id, place);
+        draft.place(edit.id, destination)?;
     }
     Ok(())
 }

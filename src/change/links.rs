@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::find::{likely_tasks, task_by_id, task_by_name};
+use super::find::{is_in_phase, likely_tasks, task_by_id, task_by_name};
 use crate::call::{Fields, Links};
-use crate::plan::{Draft, IdSet, Place, TaskId};
+use crate::plan::{Destination, Draft, IdSet, TaskId};
 use crate::refusal::{PlaceError, Refusal};
 use crate::text::Line;
 
@@ -27,9 +27,11 @@ impl Names {
     }
 
     fn by_name(&self, name: &Line, draft: &Draft) -> Result<TaskId, Refusal> {
-        let Self::OfList { labels, .. } = self else { return Ok(task_by_name(draft, name, None)?.id) };
+        let Self::OfList { labels, .. } = self else {
+            return Ok(task_by_name(draft, name, &Line::default())?.id);
+        };
         self.expect_unshared(name, draft)?;
-        match task_by_name(draft, name, None) {
+        match task_by_name(draft, name, &Line::default()) {
             Ok(task) if !labels.contains_key(name) && task.list == draft.list().number => Ok(task.id),
             _ => by_label(name, labels, draft),
         }
@@ -84,6 +86,7 @@ pub(super) fn resolve(fields: &Fields, names: &Names, draft: &Draft) -> Result<L
         blocks: all(&ids.blocks, &named.blocks)?,
         add_blocks: all(&ids.add_blocks, &named.add_blocks)?,
         remove_blocks: all(&ids.remove_blocks, &named.remove_blocks)?,
+        parent: all(ids.parent.as_slice(), named.parent.as_slice())?.pop(),
         before: all(ids.before.as_slice(), named.before.as_slice())?.pop(),
         after: all(ids.after.as_slice(), named.after.as_slice())?.pop(),
     })
@@ -96,33 +99,48 @@ pub(super) fn blockers(links: &Links<TaskId>, old: &IdSet) -> IdSet {
     base.without(&set(&links.remove_blocked_by)).with(&set(&links.add_blocked_by))
 }
 
-/// Where `before` or `after` puts `task`, which must be in `phase` if that is given.
-pub(super) fn place(
+/// Where `parent`, `before` or `after` puts `task`, which must be in `phase` if that is given.
+pub(super) fn destination(
     links: &Links<TaskId>,
     task: Option<TaskId>,
     phase: &Line,
     draft: &Draft,
-) -> Result<Option<Place>, Refusal> {
-    let Some(anchor) = links.before.or(links.after) else { return Ok(None) };
-    let refuse = |problem| Err(Refusal::BadPlace { anchor: draft.mention(&draft[anchor]), problem });
-    if Some(anchor) == task {
+) -> Result<Option<Destination>, Refusal> {
+    let (anchor, destination) = match (links.before, links.after, links.parent) {
+        (Some(id), ..) => (&draft[id], Destination::Before(id)),
+        (_, Some(id), _) => (&draft[id], Destination::After(id)),
+        (.., Some(id)) => (&draft[id], Destination::LastUnder(id)),
+        _ => return Ok(None),
+    };
+    let refuse = |problem| Err(Refusal::BadPlace { anchor: draft.mention(anchor), problem });
+    if Some(anchor.id) == task {
         return refuse(PlaceError::Itself);
     }
-    if !draft[anchor].is_live() {
+    if !anchor.is_live() {
         return refuse(PlaceError::Deleted);
     }
-    if !phase.is_empty() && draft.phase_named(phase) != Some(draft[anchor].phase) {
+    if !phase.is_empty() && !is_in_phase(draft, anchor, phase) {
         return refuse(PlaceError::NotIn(phase.clone()));
     }
-    if links.before.is_none() {
-        return Ok(Some(draft.place_after(anchor)));
+    if destination == Destination::LastUnder(anchor.id) {
+        let is_there = task.is_some_and(|id| draft[id].parent == Some(anchor.id));
+        return Ok(Some(destination).filter(|_| !is_there));
     }
-    if let Some(after) = links.after {
+    match links.parent {
+        // Right after its parent is where a first sub-task stands.
+        Some(parent) if destination == Destination::After(parent) => {
+            return Ok(Some(Destination::FirstUnder(parent)));
+        }
+        Some(parent) if anchor.parent != Some(parent) => return refuse(PlaceError::NotUnder(parent)),
+        _ => {}
+    }
+    if links.before.is_some() && links.after.is_some() {
+        let mut earlier = draft.earlier_in_phase(anchor.id);
         let neighbour =
-            draft.earlier_in_phase(anchor).find(|other| Some(other.id) != task && other.is_live());
-        if neighbour.is_none_or(|neighbour| neighbour.id != after) {
+            earlier.find(|other| Some(other.id) != task && other.is_live() && other.parent == anchor.parent);
+        if neighbour.map(|neighbour| neighbour.id) != links.after {
             return refuse(PlaceError::TwoPlaces);
         }
     }
-    Ok(Some(draft.place_of(anchor)))
+    Ok(Some(destination))
 }

@@ -1,4 +1,4 @@
-//! Carries a [`Call`] out on a draft. The rules are checked afterwards, on the plan that it leaves.
+//! Carries a call out on a draft. The rules are checked afterwards, on the plan that it leaves.
 
 mod edits;
 mod find;
@@ -8,96 +8,95 @@ mod past;
 mod succession;
 mod todos;
 
-pub use find::{find_phase, find_task, task_by_id};
+pub use find::{find_phases, find_task, is_in_phase, task_by_id};
 pub use offer::mended;
 pub use succession::successors;
 
-use crate::call::{Action, Call, Edit, Fields, NewPhase};
-use crate::plan::{Draft, PhaseId, Place, Status};
+use crate::call::intent::{Batch, NewTasks, OldPlan, Writing};
+use crate::plan::{Destination, Draft, TaskId};
 use crate::refusal::Refusal;
 use crate::text::Line;
 use edits::Edits;
 use links::Names;
 
-pub fn apply(call: &Call, draft: &mut Draft) -> Result<(), Refusal> {
-    if let Some(items) = &call.todos {
-        return todos::merge(items, call, draft);
-    }
-    if matches!(call.action, Action::Set | Action::Clear) {
-        let open = draft.overall().open();
-        if call.if_idle && open > 0 {
-            return Err(Refusal::SetOrAdd(open));
+pub fn apply(writing: &Writing, draft: &mut Draft) -> Result<(), Refusal> {
+    match writing {
+        Writing::Resend { items, is_partial, working_on } => {
+            todos::merge(items, *is_partial, working_on, draft)?
         }
-        draft.clear();
+        Writing::Batch(batch) => apply_batch(batch, draft)?,
     }
+    draft.drop_subtasks_too();
+    Ok(())
+}
 
-    let own = &call.own.fields;
-    let for_done =
-        Fields { note: own.note.clone(), check: own.check.clone(), ..Fields::status(Status::Completed) };
-    let for_start = Fields { active_form: own.active_form.clone(), ..Fields::status(Status::InProgress) };
-    let mut edits = Edits::new(call);
-    if call.action == Action::Create && !call.own.subject.is_empty() {
-        let phase = phase_for(&call.own.phase, Action::Create, draft)?;
-        let id = draft.add(phase, call.own.subject.clone())?;
-        edits.push_for_new(id, own, &call.own.phase);
-    } else {
-        add_phases(call, &mut edits, draft)?;
-        succession::inherit(draft);
+fn apply_batch(batch: &Batch, draft: &mut Draft) -> Result<(), Refusal> {
+    match (batch.old_plan, draft.overall().open()) {
+        (OldPlan::Stays, _) => {}
+        (OldPlan::GoesIfFinished, open @ 1..) => return Err(Refusal::SetOrAdd(open)),
+        (OldPlan::Goes | OldPlan::GoesIfFinished, _) => draft.clear(),
     }
-
+    let mut edits = Edits::new(batch.may_reopen, batch.working_on);
+    add_tasks(batch, &mut edits, draft)?;
+    succession::inherit(draft);
     // These come first, since a change of status would drop an `activeForm` that a transition gives.
-    for (ids, fields) in [(&call.done, &for_done), (&call.start, &for_start)] {
-        for &id in ids {
-            edits.push_for_id(id, fields, draft)?;
+    for same in [&batch.done, &batch.start] {
+        for &id in same.ids {
+            edits.push_for_id(id, &same.fields, draft)?;
         }
     }
-    if call.own.names_a_task() {
-        edits.push(&call.own, draft)?;
-    }
-    for edit in &call.transitions {
-        edits.push(edit, draft)?;
+    for edit in &batch.edits {
+        let id = edits.push(edit, draft)?;
+        let (note, call_note) = (&edit.fields.note, &batch.done.fields.note);
+        if batch.done.ids == [id] && !note.is_empty() && !call_note.is_empty() && note != call_note {
+            return Err(Refusal::Repeated(draft.mention(&draft[id])));
+        }
     }
     edits.apply(&Names::OfPlan, draft)
 }
 
-fn add_phases<'a>(call: &'a Call, edits: &mut Edits<'a>, draft: &mut Draft) -> Result<(), Refusal> {
-    if call.phases.is_empty() {
-        return Ok(());
-    }
-    let anchor = links::resolve(&call.own.fields, &Names::OfPlan, draft)?;
-    let mut place: Option<Place> = None;
-    for NewPhase { name, tasks, details } in &call.phases {
+fn add_tasks<'a>(batch: &Batch<'a>, edits: &mut Edits<'a>, draft: &mut Draft) -> Result<(), Refusal> {
+    let links = batch.new_place.map(|fields| links::resolve(fields, &Names::OfPlan, draft)).transpose()?;
+    let mut destination: Option<Destination> = None;
+    for NewTasks { phase, tasks } in &batch.new_tasks {
+        let name = phase.cloned().unwrap_or_default();
         // Every phase is checked against the place, and the first one finds it.
-        let first_place = links::place(&anchor, None, name, draft)?;
-        place = place.or(first_place);
-        let phase = match place {
-            Some(place) => place.phase,
-            None => phase_for(name, call.action, draft)?,
+        if let Some(links) = &links {
+            destination = destination.or(links::destination(links, None, &name, draft)?);
+        }
+        let phase = match (destination, draft.current_phase()) {
+            (Some(destination), _) => draft.locate(destination).1.phase,
+            (None, Some(current)) if phase.is_none() => current,
+            (None, _) => draft.ensure_phase(&name)?,
         };
-        for (at, subject) in tasks.iter().enumerate() {
-            let id = draft.add(phase, subject.clone())?;
-            if let Some(place) = &mut place {
-                draft.move_to(id, *place);
-                place.after = Some(id);
+        let mut nest = Nest::default();
+        for task in tasks {
+            let id = draft.add(phase, Line::clone(task.subject))?;
+            if let Some(parent) = nest.parent_of(id, task.depth) {
+                draft.place(id, Destination::LastUnder(parent))?;
+            } else if let Some(place) = destination {
+                draft.place(id, place)?;
+                destination = Some(Destination::After(id));
             }
-            if let Some(Edit { id: expected, fields, .. }) = details.get(at) {
-                if let Some(given) = expected.filter(|&given| given != id) {
-                    return Err(Refusal::ForeignId { given, task: draft.mention(&draft[id]) });
-                }
-                edits.push_for_new(id, fields, name);
+            let Some(details) = task.details else { continue };
+            if let Some(given) = details.id.filter(|&given| given != id) {
+                return Err(Refusal::ForeignId { given, task: draft.mention(&draft[id]) });
             }
+            edits.push_for_new(id, &details.fields, &name);
         }
     }
     Ok(())
 }
 
-/// With no name, `create` means the current phase, and the other actions mean the unnamed one.
-fn phase_for(name: &Line, action: Action, draft: &mut Draft) -> Result<PhaseId, Refusal> {
-    if name.is_empty()
-        && action == Action::Create
-        && let Some(current) = draft.current_phase()
-    {
-        return Ok(current);
+/// The tasks that the next one of a list could be under, the outermost first.
+#[derive(Default)]
+struct Nest(Vec<TaskId>);
+
+impl Nest {
+    fn parent_of(&mut self, id: TaskId, depth: usize) -> Option<TaskId> {
+        self.0.truncate(depth);
+        let parent = self.0.last().copied();
+        self.0.push(id);
+        parent
     }
-    Ok(draft.ensure_phase(name)?)
 }

@@ -7,6 +7,9 @@ use crate::plan::{Mention, Status, Violation};
 use crate::refusal::Refusal;
 use crate::text::fold;
 
+/// A call that completes more would be too long to offer.
+const MAX_OFFERED_SUBTASKS: usize = 100;
+
 /// `None` where there is no one way to mend it. The result may still be refused for something else.
 pub fn mended(call: &Call, refusal: &Refusal) -> Option<Call> {
     let mut call = call.clone();
@@ -20,7 +23,13 @@ pub fn mended(call: &Call, refusal: &Refusal) -> Option<Call> {
         Refusal::Rule(Violation::TwoPhases { others, .. }) => {
             own_edit_to_transitions(&mut call);
             for other in others {
-                keep_pending(&mut call, other);
+                give_status(&mut call, other, Status::Pending);
+            }
+        }
+        Refusal::Rule(Violation::OpenSubtasks { open, .. }) if open.len() <= MAX_OFFERED_SUBTASKS => {
+            own_edit_to_transitions(&mut call);
+            for subtask in open {
+                give_status(&mut call, subtask, Status::Completed);
             }
         }
         _ => return None,
@@ -34,15 +43,15 @@ fn own_edit_to_transitions(call: &mut Call) {
     }
 }
 
-/// Makes the call leave `task` pending, wherever it speaks of that task.
-fn keep_pending(call: &mut Call, task: &Mention) {
+/// Makes the call leave `task` with this status, wherever it speaks of that task.
+fn give_status(call: &mut Call, task: &Mention, status: Status) {
     let subject = fold(&task.subject);
     if let Some(items) = &mut call.todos {
         match items.iter_mut().find(|item| fold(&item.content) == subject) {
-            Some(item) => item.fields.status = Some(Status::Pending),
+            Some(item) => item.fields.status = Some(status),
             None => items.push(Todo {
                 content: task.subject.clone(),
-                fields: Fields::status(Status::Pending),
+                fields: Fields::status(status),
                 ..Todo::default()
             }),
         }
@@ -60,8 +69,8 @@ fn keep_pending(call: &mut Call, task: &Mention) {
     let is_for_task =
         |edit: &&mut Edit| edit.id.map_or_else(|| fold(&edit.task) == subject, |id| id == task.id);
     match call.transitions.iter_mut().find(is_for_task) {
-        Some(edit) => edit.fields.status = Some(Status::Pending),
-        None if task.is_new => {}
-        None => call.transitions.push(Edit::of(task.id, Fields::status(Status::Pending))),
+        Some(edit) => edit.fields.status = Some(status),
+        None if task.is_new && status == Status::Pending => {}
+        None => call.transitions.push(Edit::of(task.id, Fields::status(status))),
     }
 }

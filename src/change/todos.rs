@@ -2,21 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::Nest;
 use super::edits::Edits;
 use super::find::{expect_name, mentions};
 use super::links::{Names, by_label, labelled};
 use super::past::{Likeness, PastTasks};
-use crate::call::{Call, Todo};
-use crate::plan::{Draft, PhaseId, Place, Status, Task, TaskId, in_order_already};
+use crate::call::Todo;
+use crate::plan::{Destination, Draft, PhaseId, Status, Task, TaskId, in_order_already};
 use crate::refusal::Refusal;
 use crate::text::{Line, fold};
 
-pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<(), Refusal> {
-    let matches = match_items(items, call.merge, draft)?;
+pub(super) fn merge(
+    items: &[Todo],
+    is_partial: bool,
+    working_on: &Line,
+    draft: &mut Draft,
+) -> Result<(), Refusal> {
+    let matches = match_items(items, is_partial, draft)?;
     let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
     let left_out: Vec<&Task> = draft.open_tasks().filter(|task| !matched.contains(&task.id)).collect();
     let is_whole_list = left_out.is_empty();
-    if !is_whole_list && !call.merge {
+    if !is_whole_list && !is_partial {
         // One task that is missing while its label has other words was reworded, not left out.
         if let [task] = left_out[..]
             && !task.label.is_empty()
@@ -33,12 +39,20 @@ pub(super) fn merge(items: &[Todo], call: &Call, draft: &mut Draft) -> Result<()
         draft.begin_job();
     }
     let ids = add_missing(items, &matches, draft)?;
+    let mut nest = Nest::default();
+    for (item, &id) in items.iter().zip(&ids) {
+        if let Some(parent) =
+            nest.parent_of(id, item.depth).filter(|&parent| draft[id].parent != Some(parent))
+        {
+            draft.place(id, Destination::LastUnder(parent))?;
+        }
+    }
     // Part of a list says nothing of the order of the whole.
     if is_whole_list {
-        take_order(&ids, draft);
+        take_order(&ids, draft)?;
     }
     let labels = store_labels(items, &ids, draft);
-    let mut edits = Edits::new(call);
+    let mut edits = Edits::new(true, working_on);
     for (item, &id) in items.iter().zip(&ids) {
         // A deleted task that is sent again as given up is as it should be.
         if draft[id].is_live() || !item.fields.status.is_some_and(Status::is_dropped) {
@@ -194,13 +208,13 @@ fn add_missing(
     Ok(ids)
 }
 
-/// Gives the current list's tasks the order of `ids` within each phase, in as few moves as can be.
-fn take_order(ids: &[TaskId], draft: &mut Draft) {
-    let mut by_phase: BTreeMap<PhaseId, Vec<TaskId>> = BTreeMap::new();
+/// Gives the current list's tasks the order of `ids` among their siblings, in as few moves as can be.
+fn take_order(ids: &[TaskId], draft: &mut Draft) -> Result<(), Refusal> {
+    let mut siblings: BTreeMap<(PhaseId, Option<TaskId>), Vec<TaskId>> = BTreeMap::new();
     for &id in ids.iter().filter(|&&id| draft[id].is_live() && draft[id].list == draft.list().number) {
-        by_phase.entry(draft[id].phase).or_default().push(id);
+        siblings.entry((draft[id].phase, draft[id].parent)).or_default().push(id);
     }
-    for ids in by_phase.into_values() {
+    for ids in siblings.into_values() {
         // Among equally short ways, new tasks move rather than old ones.
         let old: Vec<TaskId> = ids.iter().copied().filter(|&id| !draft.is_new(id)).collect();
         let positions: Vec<_> = old.iter().map(|&id| draft.position(id)).collect();
@@ -209,14 +223,15 @@ fn take_order(ids: &[TaskId], draft: &mut Draft) {
         let Some(&first) = staying.first() else { continue };
 
         let mut staying = staying.into_iter().peekable();
-        let mut place: Place = draft.place_of(first);
+        let mut destination = Destination::Before(first);
         for id in ids {
             if staying.next_if_eq(&id).is_none() {
-                draft.move_to(id, place);
+                draft.place(id, destination)?;
             }
-            place = draft.place_after(id);
+            destination = Destination::After(id);
         }
     }
+    Ok(())
 }
 
 /// Stores the items' labels, each on one task of the current list, and returns all that the list now has.

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::numbering::without_number;
 use super::pairing::{Candidate, Group, Matches, groups, pair_by_key};
 use super::signs::{Reach, Signs};
 use super::{Checklist, Item};
 use crate::plan::{Plan, Source, Task, TaskId};
+use crate::text::without_number;
 use crate::text::{Line, fold};
 
 /// A task that has been an item of the file, and how that item read.

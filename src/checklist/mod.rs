@@ -13,7 +13,6 @@ mod export;
 mod import;
 mod inline;
 mod matching;
-mod numbering;
 mod outline;
 mod pairing;
 mod placing;

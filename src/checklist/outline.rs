@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::blocks::{SourceLine, Zone};
 use super::inline::plain_text;
-use super::numbering::without_number;
 use super::tag::Tag;
 use super::{ChecklistError, Dialect, Item, Section};
 use crate::json::digest;
 use crate::limits::{MAX_LINE_CHARS, bounded_line};
+use crate::text::without_number;
 use crate::text::{Line, clip, fold};
 
 /// The headings under which boxes only show what the marks mean.

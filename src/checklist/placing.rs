@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Checklist;
-use super::numbering::without_number;
 use super::pairing::Matches;
 use crate::plan::{Draft, PhaseId, Place, TaskId};
 use crate::refusal::Refusal;
 use crate::text::Line;
+use crate::text::without_number;
 
 /// Adds a task for each item that has none, and fills `tasks` with each item's task.
 pub fn add_missing(

@@ -1,8 +1,8 @@
 //! The signs by which an item is known again after its file has been edited.
 
 use super::Item;
-use super::numbering::without_number;
 use crate::plan::Source;
+use crate::text::without_number;
 
 /// How an item reads and where it stands, now or when it was last seen. The numbers are those of a [`Source`].
 pub struct Spot<'a> {

@@ -8,13 +8,13 @@ use super::differences::{Difference, differences_in_text, tagged_tasks};
 use super::earlier::done_earlier;
 use super::export::Export;
 use super::matching::{match_file, newly_gone};
-use super::numbering::without_number;
 use super::title::{Marks, STRIKE, TICK};
 use super::write::box_mark;
 use super::{Checklist, ChecklistError, Dialect, Item, read};
 use crate::marks::drawn_mark;
 use crate::plan::{Author, Plan, Source, Status, Task, TaskId};
 use crate::text::Line;
+use crate::text::without_number;
 
 pub struct Update {
     pub export: Export,

@@ -9,7 +9,7 @@ use super::peers::read_snapshot;
 use super::salvage::{Salvaged, read_entry};
 use super::{Journal, Stored};
 use crate::json;
-use crate::plan::Plan;
+use crate::plan::{Author, Draft, Plan};
 
 /// Something in the session that could not be read in full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +86,12 @@ pub fn restore(branch: impl Iterator<Item = Stored>) -> Restored {
         if !is_whole || !(follows || is_base) {
             flaws.insert(Flaw::Damaged);
         }
+    }
+    if !plan.is_well_nested() {
+        let mut draft = Draft::new(&mut plan, Author::Model);
+        draft.regroup();
+        draft.commit();
+        flaws.insert(Flaw::Damaged);
     }
     if plan.gather_open_tasks() {
         flaws.insert(Flaw::Damaged);

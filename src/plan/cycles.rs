@@ -11,7 +11,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::TaskId;
-use super::index::Step;
+use super::index::Count;
 
 /// `task` waits on `blocker`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,11 +34,11 @@ pub(super) struct Dependencies {
 }
 
 impl Dependencies {
-    pub fn update(&mut self, edge: Edge, step: Step) {
-        step.mark(&mut self.to_blockers, (edge.task, edge.blocker));
-        step.mark(&mut self.to_dependants, (edge.blocker, edge.task));
+    pub fn update(&mut self, edge: Edge, count: Count) {
+        count.mark(&mut self.to_blockers, (edge.task, edge.blocker));
+        count.mark(&mut self.to_dependants, (edge.blocker, edge.task));
         if !self.is_sorted(edge) {
-            step.mark(&mut self.unsorted, edge);
+            count.mark(&mut self.unsorted, edge);
         }
     }
 

@@ -18,6 +18,11 @@ impl Change {
         self.before.is_none()
     }
 
+    /// Whether it has another place or another parent.
+    pub fn is_rearranged(&self) -> bool {
+        self.moved || self.before.as_ref().is_some_and(|before| before.parent != self.after.parent)
+    }
+
     pub fn patch(&self) -> Patch {
         match &self.before {
             Some(before) => Patch::between(before, &self.after),

@@ -21,6 +21,8 @@ pub struct Draft<'a> {
     pub(super) plan: &'a mut Plan,
     pub(super) author: Author,
     pub(super) start: Start,
+    /// Whether the change only follows a file, which may break the rules.
+    pub(super) is_from_file: bool,
     now: Moment,
     replaced: Option<Rc<Plan>>,
     /// The first version of each task that was touched. `None` for a new one.
@@ -66,6 +68,7 @@ impl<'a> Draft<'a> {
             may_finish: plan.overall().open() > 0,
             plan,
             author,
+            is_from_file: false,
             now: Moment::now(),
             replaced: None,
             touched: BTreeMap::new(),
@@ -106,6 +109,11 @@ impl<'a> Draft<'a> {
             && old.is_like(self.plan, |patch| patch.without_bookkeeping().is_empty())
         {
             return Delta::default();
+        }
+        // Starting an optional task makes work of its sub-tasks, which may be of an earlier list.
+        for task in self.work_outside_list() {
+            let list = self.unfinished_list();
+            self.put(Task { list, ..task });
         }
         let finished = self.may_finish && self.overall().open() == 0;
         self.plan.list.finished |= finished;
@@ -282,16 +290,34 @@ impl Draft<'_> {
     pub fn put(&mut self, mut task: Task) {
         let joins = self.task(task.id).is_none_or(|old| !old.status.is_open() && task.status.is_open());
         if joins {
-            if self.list.finished {
-                self.plan.list = List { number: self.list.number.wrapping_add(1), finished: false };
-            }
-            task.list = self.list.number;
+            task.list = self.unfinished_list();
         }
         let id = task.id;
         let old = self.plan.put(task);
         self.touched.entry(id).or_insert(old);
     }
 
+    /// The number of the current list, which is a new one if the last is finished.
+    fn unfinished_list(&mut self) -> u32 {
+        if self.list.finished {
+            self.plan.list = List { number: self.list.number.wrapping_add(1), finished: false };
+        }
+        self.list.number
+    }
+
+    /// The tasks that this draft has cancelled or deleted.
+    pub(super) fn newly_dropped(&self) -> Vec<TaskId> {
+        let mut ids = Vec::new();
+        for (&id, before) in &self.touched {
+            if self[id].status.is_dropped() && before.as_ref().is_none_or(|old| old.status != self[id].status)
+            {
+                ids.push(id);
+            }
+        }
+        ids
+    }
+
+    /// Moves one task alone. [`Self::place`] also moves its sub-tasks.
     pub fn move_to(&mut self, id: TaskId, place: Place) {
         let from = self.place_of(id);
         if from == place || place.after == Some(id) {

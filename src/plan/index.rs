@@ -3,41 +3,34 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::{PhaseId, Position, Status, Task, TaskId};
-use crate::text::fold;
+use super::{PhaseId, Position, Task, TaskId};
+use crate::text::{fold, label_of};
 
-/// A live task's status, with `pending` split by whether a blocker holds.
+/// A live task's status, with `pending` split by what keeps the task from being next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
     InProgress,
     Waiting,
     Ready,
+    /// It has open sub-tasks.
+    Parent,
+    /// A blocker holds it, or a task above it waits or is blocked.
     Blocked,
+    /// It is optional, or under an optional task. That is no open work until someone starts it.
+    Optional,
     Completed,
     Cancelled,
 }
 
 impl Standing {
     /// The most pressing first.
-    pub const OPEN: [Self; 4] = [Self::InProgress, Self::Waiting, Self::Ready, Self::Blocked];
+    pub const OPEN: [Self; 5] = [Self::InProgress, Self::Waiting, Self::Ready, Self::Parent, Self::Blocked];
     pub const FINISHED: [Self; 2] = [Self::Completed, Self::Cancelled];
-
-    pub(super) fn of(status: Status, is_held: bool) -> Option<Self> {
-        match status {
-            Status::Pending if is_held => Some(Self::Blocked),
-            Status::Pending => Some(Self::Ready),
-            Status::InProgress => Some(Self::InProgress),
-            Status::Waiting => Some(Self::Waiting),
-            Status::Completed => Some(Self::Completed),
-            Status::Cancelled => Some(Self::Cancelled),
-            Status::Deleted => None,
-        }
-    }
 }
 
 /// How many tasks have each standing. Tombstones are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally([usize; 6]);
+pub struct Tally([usize; 8]);
 
 impl Tally {
     pub fn of(self, standing: Standing) -> usize {
@@ -54,7 +47,7 @@ impl Tally {
 
     /// What progress is measured against: cancelled work is not owed.
     pub fn total(self) -> usize {
-        self.open() + self.done()
+        self.live() - self.of(Standing::Cancelled)
     }
 
     pub fn live(self) -> usize {
@@ -64,23 +57,23 @@ impl Tally {
 
 /// Whether something enters a table or leaves it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Step {
-    Enter,
-    Leave,
+pub(super) enum Count {
+    In,
+    Out,
 }
 
-impl Step {
-    pub fn count(self, counter: &mut usize) {
+impl Count {
+    pub fn apply(self, counter: &mut usize) {
         match self {
-            Self::Enter => *counter += 1,
-            Self::Leave => *counter -= 1,
+            Self::In => *counter += 1,
+            Self::Out => *counter -= 1,
         }
     }
 
     pub fn mark<T: Ord>(self, set: &mut BTreeSet<T>, key: T) {
         match self {
-            Self::Enter => set.insert(key),
-            Self::Leave => set.remove(&key),
+            Self::In => set.insert(key),
+            Self::Out => set.remove(&key),
         };
     }
 }
@@ -94,15 +87,15 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    pub const NONE: &Self = &Self { all: Tally([0; 6]), phases: BTreeMap::new(), phases_in_progress: 0 };
+    pub const NONE: &Self = &Self { all: Tally([0; 8]), phases: BTreeMap::new(), phases_in_progress: 0 };
 
-    fn count(&mut self, phase_index: usize, standing: Standing, step: Step) {
+    fn count(&mut self, phase_index: usize, standing: Standing, count: Count) {
         let tally = self.phases.entry(phase_index).or_default();
         let was_in_progress = tally.of(Standing::InProgress) > 0;
-        step.count(&mut self.all.0[standing as usize]);
-        step.count(&mut tally.0[standing as usize]);
+        count.apply(&mut self.all.0[standing as usize]);
+        count.apply(&mut tally.0[standing as usize]);
         if was_in_progress != (tally.of(Standing::InProgress) > 0) {
-            step.count(&mut self.phases_in_progress);
+            count.apply(&mut self.phases_in_progress);
         }
         if tally.live() == 0 {
             self.phases.remove(&phase_index);
@@ -117,13 +110,14 @@ pub(super) struct StandingKey {
     pub position: Position,
 }
 
-/// Sorts tasks so that those of one folded subject, then of one phase, one list and one exact subject, lie together.
+/// Sorts tasks so that those of one folded subject lie together, and among them those of one phase, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NameKey {
     pub folded: u64,
     pub phase: PhaseId,
     pub list: u32,
     pub exact: u64,
+    pub parent: Option<TaskId>,
     pub id: TaskId,
 }
 
@@ -136,14 +130,14 @@ pub(super) struct Standings {
 }
 
 impl Standings {
-    pub fn update(&mut self, key: StandingKey, id: TaskId, step: Step) {
-        match step {
-            Step::Enter => self.tasks.insert(key, id),
-            Step::Leave => self.tasks.remove(&key),
+    pub fn update(&mut self, key: StandingKey, id: TaskId, count: Count) {
+        match count {
+            Count::In => self.tasks.insert(key, id),
+            Count::Out => self.tasks.remove(&key),
         };
         let phase_index = key.position.phase_index;
-        self.whole.count(phase_index, key.standing, step);
-        self.lists.entry(key.list).or_default().count(phase_index, key.standing, step);
+        self.whole.count(phase_index, key.standing, count);
+        self.lists.entry(key.list).or_default().count(phase_index, key.standing, count);
     }
 }
 
@@ -154,27 +148,43 @@ pub(super) struct Contents {
     pub names: BTreeSet<NameKey>,
     /// The folded subject of each withdrawn task.
     pub withdrawn: BTreeSet<(u64, TaskId)>,
+    /// The label of each live task that has one.
+    pub labels: BTreeSet<(u64, TaskId)>,
+    /// Each task that has a parent, after that parent.
+    pub subtasks: BTreeSet<(TaskId, TaskId)>,
     pub open_checks: usize,
 }
 
 impl Contents {
+    /// In the order of their ids.
+    pub fn subtasks_of(&self, parent: TaskId) -> impl Iterator<Item = TaskId> {
+        self.subtasks.range((parent, TaskId::MIN)..=(parent, TaskId::MAX)).map(|&(_, id)| id)
+    }
+
     pub fn update(&mut self, before: Option<&Task>, after: Option<&Task>) {
         let keeps_name = match (before, after) {
             (Some(a), Some(b)) => {
-                a.subject == b.subject && a.phase == b.phase && a.list == b.list && a.is_live() == b.is_live()
+                a.subject == b.subject
+                    && (a.phase, a.parent, a.list, a.is_live()) == (b.phase, b.parent, b.list, b.is_live())
             }
             _ => false,
         };
-        for (task, step) in [(before, Step::Leave), (after, Step::Enter)] {
+        for (task, count) in [(before, Count::Out), (after, Count::In)] {
             let Some(task) = task else { continue };
             if task.is_live() && !keeps_name {
-                step.mark(&mut self.names, NameKey::of(task));
+                count.mark(&mut self.names, NameKey::of(task));
+                if let Some(label) = label_of(&task.subject) {
+                    count.mark(&mut self.labels, (folded_hash(label), task.id));
+                }
+            }
+            if let Some(parent) = task.parent.filter(|_| !keeps_name) {
+                count.mark(&mut self.subtasks, (parent, task.id));
             }
             if task.is_withdrawn() {
-                step.mark(&mut self.withdrawn, (folded_hash(&task.subject), task.id));
+                count.mark(&mut self.withdrawn, (folded_hash(&task.subject), task.id));
             }
             if task.status.is_open() && task.has_check() {
-                step.count(&mut self.open_checks);
+                count.apply(&mut self.open_checks);
             }
         }
     }
@@ -183,7 +193,7 @@ impl Contents {
 impl NameKey {
     pub fn of(task: &Task) -> Self {
         let (folded, exact) = (folded_hash(&task.subject), exact_hash(&task.subject));
-        Self { folded, phase: task.phase, list: task.list, exact, id: task.id }
+        Self { folded, phase: task.phase, list: task.list, exact, parent: task.parent, id: task.id }
     }
 }
 

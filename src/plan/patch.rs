@@ -63,8 +63,10 @@ macro_rules! stored_fields {
 }
 
 stored_fields! {
+    parent: Option<TaskId>,
     subject: Line,
     status: Status,
+    optional: bool,
     description: Text,
     active_form: Line,
     note: Text,
@@ -101,7 +103,7 @@ impl Patch {
     }
 }
 
-/// Keeps a `null`, which erases a time, apart from a missing key.
+/// Keeps a `null`, which erases a time or a parent, apart from a missing key.
 fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
     T::deserialize(deserializer).map(Some)
 }

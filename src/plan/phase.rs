@@ -119,3 +119,29 @@ impl Phases {
         self.by_folded_name.entry(fold(name)).or_default().push(id);
     }
 }
+
+/// Joins the headings that name a phase.
+pub const HEADING_GAP: &str = " › ";
+
+/// The name of a phase up to the end of the heading whose first whole words are `words`, if it has one.
+pub fn heading_starting<'a>(name: &'a str, words: &str) -> Option<&'a str> {
+    let words = fold(words);
+    let mut start = 0;
+    for heading in name.split(HEADING_GAP) {
+        let from_here = &name[start..];
+        // An emoji in front of a heading is not one of its words.
+        let texts = [from_here, from_here.trim_start_matches(|c: char| !c.is_alphanumeric())];
+        if texts.iter().any(|text| fold(text).strip_prefix(&words).is_some_and(is_after_a_word)) {
+            let mut gaps = from_here.match_indices(HEADING_GAP);
+            let end = gaps.nth(words.matches(HEADING_GAP).count()).map_or(from_here.len(), |(at, _)| at);
+            return Some(&name[..start + end]);
+        }
+        start += heading.len() + HEADING_GAP.len();
+    }
+    None
+}
+
+/// `Phase 3` does not start `Phase 30` or `Phase 3.1`.
+fn is_after_a_word(rest: &str) -> bool {
+    !rest.strip_prefix('.').unwrap_or(rest).starts_with(char::is_alphanumeric)
+}

@@ -4,7 +4,8 @@ use std::ops::{RangeBounds, RangeInclusive};
 
 use super::index::{Counts, NameKey, StandingKey, exact_hash, folded_hash};
 use super::{
-    Heading, History, List, Patch, Phase, PhaseId, Place, Plan, Position, Standing, Tally, Task, TaskId,
+    HEADING_GAP, Heading, History, List, Patch, Phase, PhaseId, Place, Plan, Position, Standing, Tally, Task,
+    TaskId, heading_starting,
 };
 use crate::text::{Line, fold};
 
@@ -68,6 +69,24 @@ impl Plan {
     /// The phase of this name, or else the only one that differs in case, spacing or normal form.
     pub fn phase_named(&self, name: &Line) -> Option<PhaseId> {
         self.phases.named_like(name)
+    }
+
+    /// The phases under each heading that starts with these words. A heading that has just these words comes alone.
+    pub fn phases_meant(&self, words: &Line) -> Vec<&Phase> {
+        let (folded, named) = (fold(words), self.phase_named(words));
+        let (mut under_whole, mut under_start) = (Vec::new(), Vec::new());
+        for phase in self.phases() {
+            let Some(heading) = heading_starting(&phase.name, words) else { continue };
+            let is_namesake = named.is_some_and(|id| id != phase.id) && fold(&phase.name) == folded;
+            let is_whole = fold(heading)
+                .strip_suffix(&folded)
+                .is_some_and(|above| above.is_empty() || above.ends_with(HEADING_GAP));
+            if is_namesake || !(self.is_shown(phase) || named == Some(phase.id)) {
+                continue;
+            }
+            if is_whole { under_whole.push(phase) } else { under_start.push(phase) }
+        }
+        if under_whole.is_empty() { under_start } else { under_whole }
     }
 
     /// Whether no named phase has a live task.
@@ -190,38 +209,76 @@ impl Plan {
         standing: Standing,
         phase: Option<PhaseId>,
     ) -> impl DoubleEndedIterator<Item = &Task> {
+        self.listed_in(standing, self.positions(phase))
+    }
+
+    fn listed_in(
+        &self,
+        standing: Standing,
+        positions: RangeInclusive<Position>,
+    ) -> impl DoubleEndedIterator<Item = &Task> {
         let key = |position: &Position| StandingKey { list: self.list.number, standing, position: *position };
-        let positions = self.positions(phase);
         self.standings.tasks.range(key(positions.start())..=key(positions.end())).map(|(_, id)| &self[*id])
     }
 
     /// The live tasks of the current list.
     pub fn list_tasks(&self) -> Vec<&Task> {
-        let standings = Standing::OPEN.into_iter().chain(Standing::FINISHED);
+        let standings = Standing::OPEN.into_iter().chain([Standing::Optional]).chain(Standing::FINISHED);
         let mut tasks: Vec<_> = standings.flat_map(|standing| self.listed(standing, None)).collect();
         tasks.sort_by_cached_key(|task| self.position(task.id));
         tasks
     }
 
-    /// The most pressing first.
+    /// `None` for a tombstone.
+    pub fn standing(&self, id: TaskId) -> Option<Standing> {
+        self.slots.get(&id)?.standing()
+    }
+
+    /// Whether the task is open, and not set aside as optional.
+    pub fn is_open_work(&self, id: TaskId) -> bool {
+        self.slots.get(&id).is_some_and(|slot| slot.is_open_work())
+    }
+
+    /// The open work, the most pressing first.
     pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
         Standing::OPEN.into_iter().flat_map(|standing| self.listed(standing, None))
     }
 
-    /// The first task in progress.
+    /// The first task in progress, or the first of its sub-tasks that is.
     pub fn active(&self) -> Option<&Task> {
-        self.listed(Standing::InProgress, None).next()
+        let mut in_progress = self.listed(Standing::InProgress, None);
+        let mut active = in_progress.next()?;
+        while let Some(subtask) = in_progress.next().filter(|task| self.is_under(task, active.id)) {
+            active = subtask;
+        }
+        Some(active)
     }
 
-    /// The first ready task of the current phase, or else of the plan.
     pub fn next_ready(&self) -> Option<&Task> {
-        let nearby = self.listed(Standing::Ready, self.current_phase()).next();
-        nearby.or_else(|| self.listed(Standing::Ready, None).next())
+        self.next_ready_among(&|_| true)
     }
 
-    /// What can be worked on now: the task in progress, or else the next ready one.
     pub fn next_task(&self) -> Option<&Task> {
-        self.active().or_else(|| self.next_ready())
+        self.next_task_among(&|_| true)
+    }
+
+    /// What can be worked on now: a task in progress that has no open sub-task, or else the next ready one.
+    pub fn next_task_among(&self, is_wanted: &impl Fn(&Task) -> bool) -> Option<&Task> {
+        let is_free = |task: &Task| !self.has_open_subtasks(task.id) && !self.is_held_by_parent(task.id);
+        let mut in_progress = self.listed(Standing::InProgress, None);
+        in_progress.find(|task| is_free(task) && is_wanted(task)).or_else(|| self.next_ready_among(is_wanted))
+    }
+
+    /// The first ready task under the one in progress, or else of the current phase, or else of the plan.
+    fn next_ready_among(&self, is_wanted: &impl Fn(&Task) -> bool) -> Option<&Task> {
+        let parent = self.active().filter(|task| self.has_open_subtasks(task.id));
+        let under_it = parent.into_iter().flat_map(|parent| {
+            let later = self.listed_in(Standing::Ready, self.position(parent.id)..=*Position::ALL.end());
+            later.take_while(|task| self.is_under(task, parent.id))
+        });
+        let elsewhere =
+            [self.current_phase(), None].into_iter().flat_map(|phase| self.listed(Standing::Ready, phase));
+        under_it.chain(elsewhere).find(|task| is_wanted(task))
     }
 
     /// The next task or, where all open work is stuck, the first of that.
@@ -268,9 +325,9 @@ impl Plan {
         task.blocked_by.iter().filter_map(|id| self.task(id))
     }
 
-    /// The blockers of `task` that are still open.
+    /// The blockers of `task` that are still open work.
     pub fn holding<'a>(&'a self, task: &'a Task) -> impl Iterator<Item = &'a Task> {
-        self.blockers(task).filter(|blocker| blocker.status.is_open())
+        self.blockers(task).filter(|blocker| self.is_open_work(blocker.id))
     }
 
     /// The live tasks that wait on `id`.
@@ -285,8 +342,15 @@ impl Plan {
     pub fn named(&self, name: &str, phase: Option<PhaseId>) -> Vec<&Task> {
         let folded = folded_hash(name);
         let (first_phase, last_phase) = (phase.unwrap_or(PhaseId(0)), phase.unwrap_or(PhaseId(usize::MAX)));
-        let first = NameKey { folded, phase: first_phase, list: 0, exact: 0, id: TaskId::MIN };
-        let last = NameKey { folded, phase: last_phase, list: u32::MAX, exact: u64::MAX, id: TaskId::MAX };
+        let first = NameKey { folded, phase: first_phase, list: 0, exact: 0, parent: None, id: TaskId::MIN };
+        let last = NameKey {
+            folded,
+            phase: last_phase,
+            list: u32::MAX,
+            exact: u64::MAX,
+            parent: Some(TaskId::MAX),
+            id: TaskId::MAX,
+        };
         let namesakes = self.contents.names.range(first..=last);
 
         let newest_list = match phase {
@@ -305,7 +369,17 @@ impl Plan {
         keys.iter().map(|key| &self[key.id]).collect()
     }
 
-    /// Another live task of the same list and phase with exactly the same subject.
+    /// The live tasks with this label, in the order of their ids: those of the newest list that has any.
+    pub fn labelled(&self, label: &str) -> Vec<&Task> {
+        let hash = folded_hash(label);
+        let keys = self.contents.labels.range((hash, TaskId::MIN)..=(hash, TaskId::MAX));
+        let mut tasks: Vec<&Task> = keys.map(|&(_, id)| &self[id]).collect();
+        let newest_list = tasks.iter().map(|task| task.list).max();
+        tasks.retain(|task| Some(task.list) == newest_list);
+        tasks
+    }
+
+    /// A live sibling in the same list with exactly the same subject.
     pub(super) fn twin_of(&self, task: &Task) -> Option<&Task> {
         let key = NameKey::of(task);
         let twins = NameKey { id: TaskId::MIN, ..key }..=NameKey { id: TaskId::MAX, ..key };

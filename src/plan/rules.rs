@@ -34,7 +34,19 @@ pub enum Violation {
         started: Mention,
         others: Vec<Mention>,
     },
+    UnderItself(Mention),
+    TooDeep(Mention),
+    /// `task` cannot be completed before `open`, which are under it.
+    OpenSubtasks {
+        task: Mention,
+        open: Vec<Mention>,
+    },
     BlocksItself(Mention),
+    /// One of the two is under the other.
+    BlockedByKin {
+        task: Mention,
+        blocker: Mention,
+    },
     DeletedBlocker {
         task: TaskId,
         blocker: Mention,
@@ -54,7 +66,9 @@ impl Violation {
             Self::TwoPhases { started, others } => {
                 [started].into_iter().chain(others).map(|task| task.id).collect()
             }
-            Self::BlocksItself(task) => vec![task.id],
+            Self::OpenSubtasks { task, open } => [task].into_iter().chain(open).map(|task| task.id).collect(),
+            Self::BlockedByKin { task, blocker } => vec![task.id, blocker.id],
+            Self::UnderItself(task) | Self::TooDeep(task) | Self::BlocksItself(task) => vec![task.id],
             Self::Cycle(tasks) => tasks.iter().map(|task| task.id).collect(),
         }
     }
@@ -75,6 +89,7 @@ impl Draft<'_> {
             self.check_unique(change)?;
         }
         self.check_dependencies(delta)?;
+        self.check_subtasks(delta)?;
         self.check_phases_in_progress(delta)
     }
 
@@ -84,11 +99,13 @@ impl Draft<'_> {
         // A subject that changes along with its item only follows the file.
         let renamed =
             before.is_some_and(|before| before.subject != task.subject && before.sources == task.sources);
-        let arrives =
-            comes_alive(change) || before.is_some_and(|old| (old.phase, old.list) != (task.phase, task.list));
+        let arrives = comes_alive(change)
+            || before
+                .is_some_and(|old| (old.phase, old.parent, old.list) != (task.phase, task.parent, task.list));
         // A file may repeat itself.
         let is_at_stake = renamed || (arrives && task.sources.is_empty());
-        if !is_at_stake || !task.is_live() || self.phase(task.phase).name.is_empty() {
+        let is_in_flat_list = task.parent.is_none() && self.phase(task.phase).name.is_empty();
+        if !is_at_stake || !task.is_live() || is_in_flat_list {
             return Ok(());
         }
         match self.twin_of(task) {
@@ -121,6 +138,52 @@ impl Draft<'_> {
         }
         match self.plan.dependencies.cycle_through(&new_edges) {
             Some(cycle) => Err(Violation::Cycle(cycle.iter().map(|&id| self.mention(&self[id])).collect())),
+            None => Ok(()),
+        }
+    }
+
+    fn check_subtasks(&self, delta: &Delta) -> Result<(), Violation> {
+        if self.is_from_file || self.contents.subtasks.is_empty() {
+            return Ok(());
+        }
+        for change in &delta.changes {
+            let task = &*change.after;
+            let is_relinked = change.before.as_ref().is_none_or(|old| old.blocked_by != task.blocked_by);
+            if change.is_rearranged() {
+                for member in [task].into_iter().chain(self.descendants(task.id)) {
+                    self.check_blockers_are_no_kin(member)?;
+                }
+            } else if is_relinked {
+                self.check_blockers_are_no_kin(task)?;
+            }
+        }
+        let early = delta.given(Status::Completed).find(|task| self.has_open_subtasks(task.id));
+        let Some(task) = early.filter(|_| self.author != Author::Person) else { return Ok(()) };
+        let open = self.descendants(task.id).filter(|subtask| self.is_open_work(subtask.id));
+        Err(Violation::OpenSubtasks {
+            task: self.mention(task),
+            open: open.map(|task| self.mention(task)).collect(),
+        })
+    }
+
+    /// A parent waits for its sub-tasks and holds them, so a dependency between them could never be met.
+    fn check_blockers_are_no_kin(&self, task: &Task) -> Result<(), Violation> {
+        let refuse = |task, blocker| {
+            Err(Violation::BlockedByKin { task: self.mention(task), blocker: self.mention(blocker) })
+        };
+        if !task.is_live() {
+            return Ok(());
+        }
+        for above in self.parents(task) {
+            if task.blocked_by.contains(above.id) {
+                return refuse(task, above);
+            }
+            if above.blocked_by.contains(task.id) {
+                return refuse(above, task);
+            }
+        }
+        match self.blockers(task).find(|blocker| blocker.is_live() && self.is_under(blocker, task.id)) {
+            Some(below) => refuse(task, below),
             None => Ok(()),
         }
     }

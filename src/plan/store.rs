@@ -6,13 +6,14 @@ use fnv::FnvHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::cycles::{Dependencies, Edge};
-use super::index::{Contents, StandingKey, Standings, Step};
+use super::index::{Contents, Count, Standings};
 use super::order::{Order, free_position, respread};
 use super::phase::Phases;
-use super::{History, IdSet, PhaseId, Place, Position, Standing, Task, TaskId};
+use super::slot::{Influence, Slot};
+use super::{History, IdSet, PhaseId, Place, Position, Task, TaskId};
 use crate::text::Line;
 
-/// The run of work that the widget and the progress counts cover. Every open task is in the current one.
+/// The run of work that the widget and the progress counts cover. All open work is in the current one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct List {
@@ -22,8 +23,8 @@ pub struct List {
 
 /// An ordered list of phases, each an ordered list of tasks.
 ///
-/// Every task is in exactly one phase, tombstones too. The rules hold for what a [`super::Draft`] changed, but a plan
-/// from a file or another extension may break them.
+/// Every task is in exactly one phase, tombstones too, and its sub-tasks come right after it. The rules hold for what a
+/// [`super::Draft`] changed, but a plan from a file or another extension may break them.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub(super) phases: Phases,
@@ -38,27 +39,6 @@ pub struct Plan {
     /// Tells this plan from the others that its session has had. Ids mean nothing across eras.
     pub(crate) era: u32,
     pub(crate) history: History,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Slot {
-    pub task: Rc<Task>,
-    pub position: Position,
-    /// How many of its blockers are open.
-    pub holding: usize,
-}
-
-impl Slot {
-    fn key(&self) -> Option<StandingKey> {
-        let standing = Standing::of(self.task.status, self.holding > 0)?;
-        Some(StandingKey { list: self.task.list, standing, position: self.position })
-    }
-
-    fn count_in(&self, standings: &mut Standings, step: Step) {
-        if let Some(key) = self.key() {
-            standings.update(key, self.task.id, step);
-        }
-    }
 }
 
 impl Plan {
@@ -83,25 +63,22 @@ impl Plan {
         }
         let task = Rc::new(task);
         self.contents.update(old.as_deref(), Some(&task));
-        let holding = self.relink(id, old.as_deref(), Some(&task));
+        let open_blockers = self.relink(id, old.as_deref(), Some(&task));
+        let from_parent = self.inherited_from(task.parent);
         if old.is_some() {
-            self.change_slot(id, |slot| {
-                *slot = Slot { task: task.clone(), holding, position: slot.position }
-            });
-        } else {
-            let position = self.make_room(self.end_of(task.phase));
-            let slot = Slot { task: task.clone(), position, holding };
-            slot.count_in(&mut self.standings, Step::Enter);
-            self.order.insert(position, id);
-            self.slots.insert(id, slot);
-            self.last_id = self.last_id.max(id.get());
+            self.change_slot(id, |slot| *slot = Slot { task, open_blockers, from_parent, ..*slot });
+            return old;
         }
-
-        let was_open = old.as_ref().is_some_and(|old| old.status.is_open());
-        if was_open != task.status.is_open() {
-            self.hold_dependants(id, if was_open { Step::Leave } else { Step::Enter });
-        }
-        old
+        let position = self.make_room(self.end_of(task.phase));
+        let slot =
+            Slot { task, position, open_blockers, open_subtasks: self.count_open_subtasks(id), from_parent };
+        let influence = slot.influence();
+        slot.count_in(&mut self.standings, Count::In);
+        self.order.insert(position, id);
+        self.slots.insert(id, slot);
+        self.last_id = self.last_id.max(id.get());
+        self.pass_on(id, Influence::default(), influence);
+        None
     }
 
     /// Moves a task to `place`, which must name another task of that phase or none.
@@ -117,34 +94,38 @@ impl Plan {
             self.contents.update(Some(&task), Some(&moved));
             task = Rc::new(moved);
         }
-        self.change_slot(id, |slot| *slot = Slot { task, position, holding: slot.holding });
+        self.change_slot(id, |slot| *slot = Slot { task, position, ..*slot });
+    }
+
+    /// The open work that is not in a current, unfinished list, as all should be.
+    pub(super) fn work_outside_list(&self) -> Vec<Task> {
+        let open = self.overall().open();
+        if open == 0 || (open == self.progress().open() && !self.list.finished) {
+            return Vec::new();
+        }
+        self.tasks().filter(|task| self.is_open_work(task.id)).cloned().collect()
     }
 
     /// Puts back into the current list any open task that damage left outside it. True if there was one.
     pub(crate) fn gather_open_tasks(&mut self) -> bool {
-        let open = self.overall().open();
-        if open == 0 || (open == self.progress().open() && !self.list.finished) {
-            return false;
-        }
-        self.list.finished = false;
-        let tasks: Vec<Task> = self.tasks().filter(|task| task.status.is_open()).cloned().collect();
+        let tasks = self.work_outside_list();
+        let has_strays = !tasks.is_empty();
+        self.list.finished &= !has_strays;
         for task in tasks {
             self.put(Task { list: self.list.number, ..task });
         }
-        true
+        has_strays
     }
 
     /// Takes out a task that was never saved.
     pub(super) fn remove(&mut self, id: TaskId) {
         let task = self.slots[&id].task.clone();
         self.relink(id, Some(&task), None);
-        if task.status.is_open() {
-            self.hold_dependants(id, Step::Leave);
-        }
         self.contents.update(Some(&task), None);
         if let Some(slot) = self.slots.remove(&id) {
-            slot.count_in(&mut self.standings, Step::Leave);
+            slot.count_in(&mut self.standings, Count::Out);
             self.order.remove(&slot.position);
+            self.pass_on(id, slot.influence(), Influence::default());
         }
     }
 
@@ -156,21 +137,7 @@ impl Plan {
         for (&id, slot) in &mut self.slots {
             slot.position.phase_index = self.phases.get(slot.task.phase).index;
             self.order.insert(slot.position, id);
-            slot.count_in(&mut self.standings, Step::Enter);
-        }
-    }
-
-    fn change_slot(&mut self, id: TaskId, change: impl FnOnce(&mut Slot)) {
-        let Some(slot) = self.slots.get_mut(&id) else { return };
-        let old_key = slot.key();
-        change(slot);
-        if slot.key() == old_key {
-            return;
-        }
-        // Entering first spares the tables from dropping a phase only to add it again.
-        slot.count_in(&mut self.standings, Step::Enter);
-        if let Some(old_key) = old_key {
-            self.standings.update(old_key, id, Step::Leave);
+            slot.count_in(&mut self.standings, Count::In);
         }
     }
 
@@ -181,23 +148,16 @@ impl Plan {
             Some(task) if task.is_live() => &task.blocked_by,
             _ => &none,
         });
-        let mut holding = self.slots.get(&id).map_or(0, |slot| slot.holding);
-        for (blockers, step) in [(old.without(new), Step::Leave), (new.without(old), Step::Enter)] {
+        let mut holding = self.slots.get(&id).map_or(0, |slot| slot.open_blockers);
+        for (blockers, count) in [(old.without(new), Count::Out), (new.without(old), Count::In)] {
             for blocker in blockers.iter() {
-                self.dependencies.update(Edge { task: id, blocker }, step);
-                if self.task(blocker).is_some_and(|blocker| blocker.status.is_open()) {
-                    step.count(&mut holding);
+                self.dependencies.update(Edge { task: id, blocker }, count);
+                if self.is_open_work(blocker) {
+                    count.apply(&mut holding);
                 }
             }
         }
         holding
-    }
-
-    fn hold_dependants(&mut self, blocker: TaskId, step: Step) {
-        let dependants: Vec<TaskId> = self.dependencies.dependants(blocker).collect();
-        for id in dependants {
-            self.change_slot(id, |slot| step.count(&mut slot.holding));
-        }
     }
 
     /// A free position at `place`. Its neighbours are spread out first where there is none.

@@ -182,8 +182,12 @@ pub struct Task {
     pub id: TaskId,
     /// Changed only by moving the task.
     pub phase: PhaseId,
+    /// The task that this is a sub-task of. Changed only by moving the task.
+    pub parent: Option<TaskId>,
     pub subject: Line,
     pub status: Status,
+    /// While an optional task is pending, it and its sub-tasks are no open work.
+    pub optional: bool,
     pub description: Text,
     /// What is being done, or waited for.
     pub active_form: Line,

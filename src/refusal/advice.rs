@@ -33,6 +33,12 @@ impl Refusal {
             }
             Self::BadPlace { problem: PlaceError::NotIn(_), .. } => "Leave phase out, or name a task in it.",
             Self::BadPlace { problem: PlaceError::TwoPlaces, .. } => "Give before or after, not both.",
+            Self::BadPlace { problem: PlaceError::NotUnder(_), .. } => {
+                "Leave parent out, or name one of its sub-tasks."
+            }
+            Self::Rule(Violation::OpenSubtasks { .. }) => {
+                "Do those first. If they are done, complete them in the same call."
+            }
             Self::ForeignId { .. } => "Ids are assigned in order: leave id out.",
             Self::Repeated(_) => "Give each task once, with all its changes.",
             Self::Deleted(_) => "Create a new task instead.",
@@ -61,7 +67,9 @@ impl Refusal {
     pub(super) fn advice_for_person(&self) -> &'static str {
         match self {
             Self::Deleted(_) => "If you deleted it, /todos undo takes that back.",
-            Self::Rule(Violation::Duplicate { .. }) => "The tasks of a phase need different subjects.",
+            Self::Rule(Violation::Duplicate { .. }) => {
+                "Tasks with the same phase and parent need different subjects."
+            }
             _ => "",
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{PlaceError, Refusal};
 use crate::call::{Action, Fault, Malformed, schema};
-use crate::limits::MAX_TASKS;
+use crate::limits::{MAX_LEVELS, MAX_TASKS};
 use crate::plan::{Mention, Violation};
 use crate::text::{Line, as_data, clip, count, grouped, listing, quoted};
 
@@ -53,12 +53,15 @@ impl Refusal {
             }
             Self::WrongPhase { task, said } => format!("{} is not in {}.", one(task), named(said)),
             Self::BadPlace { anchor, problem } => match problem {
-                PlaceError::Itself => format!("{} cannot be put beside itself.", one(anchor)),
+                PlaceError::Itself => format!("{} cannot be put beside or under itself.", one(anchor)),
                 PlaceError::Deleted => {
-                    format!("{} is deleted, so nothing can be put beside it.", one(anchor))
+                    format!("{} is deleted, so nothing can be put beside or under it.", one(anchor))
                 }
                 PlaceError::NotIn(phase) => {
                     format!("The place is beside {}, but the phase given is {}.", one(anchor), named(phase))
+                }
+                PlaceError::NotUnder(parent) => {
+                    format!("The place is beside {}, which is no sub-task of {parent}.", one(anchor))
                 }
                 PlaceError::TwoPlaces => format!("The task in after is not right before {}.", one(anchor)),
             },
@@ -146,7 +149,7 @@ fn needs(action: Action, takes: &[String]) -> String {
             "phases: [{name, tasks: [text]}]. With phases: [] and nothing else it clears the plan.".into()
         }
         Action::Add => "phases: [{name, tasks: [text]}].".into(),
-        Action::Transition => "transitions: [{id, status}], or the id lists done and start. A move is {id, before}, {id, after} or {id, phase}.".into(),
+        Action::Transition => "transitions: [{id, status}], or the id lists done and start. A move is {id, before}, {id, after}, {id, parent} or {id, phase}.".into(),
         Action::Create => "subject.".into(),
         Action::Update if !takes.iter().any(|key| key == "status") => "id and something to change, such as status.".into(),
         Action::Update => format!(
@@ -194,6 +197,20 @@ fn broken(violation: &Violation) -> String {
                 all(others)
             )
         }
+        Violation::UnderItself(task) => {
+            format!("{} cannot be put under itself or its own sub-task.", one(task))
+        }
+        Violation::TooDeep(task) => {
+            format!("Moving {} there would nest tasks more than {MAX_LEVELS} levels deep.", one(task))
+        }
+        Violation::OpenSubtasks { task, open } => {
+            format!("{} cannot be completed while sub-tasks are open: {}.", one(task), all(open))
+        }
+        Violation::BlockedByKin { task, blocker } => format!(
+            "{} cannot be blocked by {}, since one is a sub-task of the other.",
+            one(task),
+            one(blocker)
+        ),
         Violation::BlocksItself(task) => format!("{} cannot be blocked by itself.", one(task)),
         Violation::DeletedBlocker { blocker, .. } => {
             format!("{} is deleted, so nothing can be blocked by it.", one(blocker))

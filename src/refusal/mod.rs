@@ -90,12 +90,14 @@ pub enum Refusal {
     },
 }
 
-/// Why a task cannot be put beside the one that `before` or `after` names.
+/// Why a task cannot be put beside or under the one that `before`, `after` or `parent` names.
 #[derive(Debug)]
 pub enum PlaceError {
     Itself,
     Deleted,
     NotIn(Line),
+    /// `parent` was given too, and the task is not under that one.
+    NotUnder(TaskId),
     /// Both `before` and `after` were given, and they are not neighbours.
     TwoPlaces,
 }
@@ -132,10 +134,17 @@ impl Refusal {
             }
             Self::Malformed(_) | Self::ForeignId { .. } | Self::Repeated(_) => Code::InvalidCall,
             Self::Rule(violation) => match violation {
-                Violation::TooManyTasks | Violation::TooManyPhases | Violation::OutOfIds => Code::Limit,
+                Violation::TooManyTasks
+                | Violation::TooManyPhases
+                | Violation::OutOfIds
+                | Violation::TooDeep(_) => Code::Limit,
+                Violation::UnderItself(_) => Code::BadPlace,
+                Violation::OpenSubtasks { .. } => Code::OpenWork,
                 Violation::Duplicate { .. } | Violation::DuplicatePhase(_) => Code::Duplicate,
                 Violation::TwoPhases { .. } => Code::TwoPhases,
-                Violation::BlocksItself(_) | Violation::DeletedBlocker { .. } => Code::BadDependency,
+                Violation::BlocksItself(_)
+                | Violation::BlockedByKin { .. }
+                | Violation::DeletedBlocker { .. } => Code::BadDependency,
                 Violation::Cycle(_) => Code::Cycle,
             },
             Self::SetOrAdd(_) | Self::LeftOut(_) => Code::OpenWork,

@@ -30,6 +30,7 @@ pub fn text(plan: &Plan, delta: &Delta) -> String {
     lines.extend(summary::edits(&delta.changes, |changes| listing(changes, MAX_NAMED, name)));
     checks(delta, &mut lines);
     lines.extend(summary::still_blocked(plan, &delta.changes, MAX_NAMED, |task| short_name(plan, task)));
+    ready_parents(plan, delta, &mut lines);
     if delta.finished {
         lines.push(finished(plan));
     }
@@ -59,7 +60,11 @@ fn added(plan: &Plan, delta: &Delta, lines: &mut Vec<String>) {
     let tasks: Vec<&Task> = delta.added().collect();
     let (shown, rest) = tasks.split_at(tasks.len().min(MAX_ADDED));
     for run in shown.chunk_by(|a, b| a.phase == b.phase) {
-        let names: Vec<String> = run.iter().map(|task| short_name(plan, task)).collect();
+        let name = |task: &&Task| match task.parent {
+            Some(parent) => format!("{} (under {parent})", short_name(plan, task)),
+            None => short_name(plan, task),
+        };
+        let names: Vec<String> = run.iter().map(name).collect();
         match &plan.phase(run[0].phase).name {
             phase if phase.is_empty() => lines.push(format!("Added {}", names.join("\n"))),
             phase => lines.push(format!("Added to {}:\n{}", as_data(&clip(phase, 20)), names.join("\n"))),
@@ -85,11 +90,31 @@ fn checks(delta: &Delta, lines: &mut Vec<String>) {
     }
 }
 
+/// Nothing completes by itself, so the model is told of each parent that is left to complete.
+fn ready_parents(plan: &Plan, delta: &Delta, lines: &mut Vec<String>) {
+    let closed =
+        delta.changes.iter().filter(|change| change.new_status().is_some_and(|status| !status.is_open()));
+    let parents =
+        closed.filter_map(|change| plan.parents(&change.after).find(|parent| parent.status.is_open()));
+    let mut ready: Vec<&Task> =
+        parents.filter(|parent| plan.is_open_work(parent.id) && !plan.has_open_subtasks(parent.id)).collect();
+    ready.sort_by_key(|parent| parent.id);
+    ready.dedup_by_key(|parent| parent.id);
+    if !ready.is_empty() {
+        let names = listing(ready, MAX_NAMED, |parent| short_name(plan, parent));
+        lines.push(format!("Ready to be completed, with no sub-task open: {names}"));
+    }
+}
+
 fn finished(plan: &Plan) -> String {
     let tally = plan.progress();
-    match (tally.done(), tally.of(Standing::Cancelled)) {
-        (0, 0) => "No tasks left.".into(),
-        (done, 0) => format!("All {done} tasks done."),
-        (done, cancelled) => format!("List finished: {done} done, {cancelled} cancelled."),
+    match (tally.done(), tally.of(Standing::Cancelled), tally.of(Standing::Optional)) {
+        (0, 0, 0) => "No tasks left.".into(),
+        (done, 0, 0) => format!("All {done} tasks done."),
+        (done, cancelled, 0) => format!("List finished: {done} done, {cancelled} cancelled."),
+        (done, 0, optional) => format!("List finished: {done} done, {optional} optional and not needed."),
+        (done, cancelled, optional) => {
+            format!("List finished: {done} done, {cancelled} cancelled, {optional} optional and not needed.")
+        }
     }
 }

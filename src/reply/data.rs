@@ -16,6 +16,12 @@ pub struct TaskData<'a> {
     id: TaskId,
     subject: &'a Line,
     status: Status,
+    /// The task that this is a sub-task of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<TaskId>,
+    /// While an optional task is pending, it and its sub-tasks are no open work.
+    #[serde(skip_serializing_if = "is_default")]
+    optional: bool,
     #[serde(skip_serializing_if = "Text::is_empty")]
     description: &'a Text,
     #[serde(skip_serializing_if = "Line::is_empty")]
@@ -49,6 +55,8 @@ impl<'a> TaskData<'a> {
             id: task.id,
             subject: &task.subject,
             status: task.status,
+            parent: task.parent,
+            optional: task.optional,
             description: &task.description,
             active_form: &task.active_form,
             blocked_by: &task.blocked_by,
@@ -136,7 +144,7 @@ pub struct Progress {
     pub done: usize,
     /// The tasks that are neither cancelled nor deleted.
     pub total: usize,
-    /// The pending tasks that no open task blocks.
+    /// The pending tasks that no blocker, parent or open sub-task holds, less the optional ones.
     pub ready: usize,
     /// The first task in progress.
     pub active: Option<Active>,

@@ -30,7 +30,12 @@ struct MirroredTask<'a> {
 impl<'a> Mirror<'a> {
     pub fn new(plan: &'a Plan, call: &'a Call) -> Self {
         let finished = Standing::FINISHED.into_iter().flat_map(|standing| plan.listed(standing, None).rev());
-        let mut tasks: Vec<&Task> = plan.open_tasks().chain(finished).take(MAX_TASKS).collect();
+        let mut tasks: Vec<&Task> = plan
+            .open_tasks()
+            .chain(plan.listed(Standing::Optional, None))
+            .chain(finished)
+            .take(MAX_TASKS)
+            .collect();
         tasks.sort_by_cached_key(|task| plan.position(task.id));
         let action = match call.action {
             Action::Set | Action::Add => Action::Create,

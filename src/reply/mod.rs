@@ -11,7 +11,7 @@ pub use data::{Active, PlanData, Progress, ResultData, TaskData};
 pub use guidance::Declaration;
 pub use mirror::Mirror;
 
-use crate::call::{Action, Call};
+use crate::call::intent::Reading;
 use crate::journal::{Card, Remark, Touch};
 use crate::plan::{Change, Delta, Draft, Plan, Task};
 use crate::refusal::Refusal;
@@ -28,10 +28,11 @@ pub enum Outcome {
 
 impl Outcome {
     /// Answers a call that only reads.
-    pub fn read(call: &Call, draft: &Draft) -> Result<Self, Refusal> {
-        let page =
-            if call.action == Action::Get { read::get(call, draft)? } else { read::view(call, draft)? };
-        Ok(Self::Read(page))
+    pub fn read(reading: &Reading, draft: &Draft) -> Result<Self, Refusal> {
+        Ok(Self::Read(match reading {
+            Reading::View(filter) => read::view(filter, draft)?,
+            Reading::Get { task, offset } => read::get(*task, *offset, draft)?,
+        }))
     }
 
     pub fn text(&self, plan: &Plan) -> String {
@@ -92,7 +93,7 @@ fn touch_of(change: &Change) -> Touch {
         Some(status) if !status.is_open() => Touch::Status,
         _ if change.is_new() => Touch::Added,
         Some(_) => Touch::Status,
-        None if change.moved => Touch::Moved,
+        None if change.is_rearranged() => Touch::Moved,
         None => Touch::Updated,
     }
 }

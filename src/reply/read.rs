@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::change::short_name;
-use crate::call::Call;
-use crate::change::{find_phase, find_task};
+use crate::call::intent::{Filter, TaskName};
+use crate::change::{find_phases, find_task, is_in_phase};
 use crate::json::stringify;
 use crate::plan::{Draft, PhaseId, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
@@ -33,22 +33,26 @@ struct Row<'a> {
     line: String,
 }
 
-pub fn view(call: &Call, draft: &Draft) -> Result<Page, Refusal> {
+pub fn view(filter: &Filter, draft: &Draft) -> Result<Page, Refusal> {
     let plan: &Plan = draft;
-    let phase = if call.own.phase.is_empty() { None } else { Some(find_phase(draft, &call.own.phase)?) };
-    let statuses: Vec<Status> = call.statuses.iter().copied().chain(call.own.fields.status).collect();
+    let &Filter { phase, ref statuses, include_deleted, offset } = filter;
     let is_wanted = |task: &&Task| match statuses[..] {
-        [] => task.is_live() || call.include_deleted,
+        [] => task.is_live() || include_deleted,
         _ => statuses.contains(&task.status),
     };
-    let mut matching: Vec<&Task> = match phase {
-        Some(phase) => plan.tasks_in(phase).filter(is_wanted).collect(),
-        None => plan.tasks().filter(is_wanted).collect(),
+    let mut matching: Vec<&Task> = if phase.is_empty() {
+        plan.tasks().filter(is_wanted).collect()
+    } else {
+        find_phases(draft, phase)?
+            .into_iter()
+            .flat_map(|phase| plan.tasks_in(phase))
+            .filter(is_wanted)
+            .collect()
     };
     matching
         .sort_by_key(|task| Status::OPEN.iter().position(|&open| open == task.status).unwrap_or(usize::MAX));
 
-    let mut rows = fitting_rows(plan, matching.get(call.offset..).unwrap_or_default());
+    let mut rows = fitting_rows(plan, matching.get(offset..).unwrap_or_default());
     rows.sort_by_cached_key(|row| plan.position(row.task.id));
     let mut text = first_line(plan, rows.len());
     for run in rows.chunk_by(|a, b| a.task.phase == b.task.phase) {
@@ -56,13 +60,13 @@ pub fn view(call: &Call, draft: &Draft) -> Result<Page, Refusal> {
         text.extend(run.iter().map(|row| row.line.as_str()));
     }
 
-    let end = call.offset.saturating_add(rows.len());
+    let end = offset.saturating_add(rows.len());
     let next_offset = (end < matching.len()).then_some(end);
     if next_offset.is_some() {
         let left = matching.len() - end;
         text +=
             &format!("\nOpen work first; {left} more not shown. Repeat with \"offset\":{end}, or filter.");
-    } else if phase.is_none() && statuses.is_empty() {
+    } else if phase.is_empty() && statuses.is_empty() {
         let empty = plan.phases().filter(|phase| plan.awaits_tasks(phase));
         let names = listing(empty, 10, |phase| as_data(&clip(&phase.name, 60)).into());
         if !names.is_empty() {
@@ -101,7 +105,7 @@ fn fitting_rows<'a>(plan: &Plan, tasks: &[&'a Task]) -> Vec<Row<'a>> {
 
 fn heading(plan: &Plan, phase: PhaseId) -> String {
     let name = clip(&plan.phase(phase).name, MAX_CHARS);
-    let is_plain = |c: char| c.is_alphanumeric() || " -/&.'".contains(c);
+    let is_plain = |c: char| c.is_alphanumeric() || " -/&.'›".contains(c);
     if name.is_empty() {
         if plan.is_flat() { String::new() } else { "\n(no phase):".into() }
     } else if name.chars().all(is_plain) && name != "Error" {
@@ -113,8 +117,11 @@ fn heading(plan: &Plan, phase: PhaseId) -> String {
 }
 
 fn row_line(plan: &Plan, task: &Task) -> String {
-    let mut line =
-        format!("\n{} [{}] {}", task.id, task.status.name(), as_data(&clip(&task.subject, MAX_CHARS)));
+    let (indent, subject) = ("  ".repeat(plan.depth(task)), clip(&task.subject, MAX_CHARS));
+    let mut line = format!("\n{indent}{} [{}] {}", task.id, task.status.name(), as_data(&subject));
+    if task.optional {
+        line += " (optional)";
+    }
     if let Some(remark) = task.remark() {
         line += &format!(" ({})", as_data(&clip(&remark, MAX_REMARK_CHARS)));
     }
@@ -130,22 +137,23 @@ fn row_line(plan: &Plan, task: &Task) -> String {
     line
 }
 
-pub fn get(call: &Call, draft: &Draft) -> Result<Page, Refusal> {
-    let task = find_task(draft, &call.own)?;
-    if !call.own.phase.is_empty() && find_phase(draft, &call.own.phase)? != task.phase {
-        return Err(Refusal::WrongPhase { task: draft.mention(task), said: call.own.phase.clone() });
+pub fn get(name: TaskName, offset: usize, draft: &Draft) -> Result<Page, Refusal> {
+    let task = find_task(draft, name)?;
+    if !name.phase.is_empty() && !is_in_phase(draft, task, name.phase) {
+        find_phases(draft, name.phase)?;
+        return Err(Refusal::WrongPhase { task: draft.mention(task), said: name.phase.clone() });
     }
     let mut page = Page { text: String::new(), ids: vec![task.id], next_offset: None, is_one_in_full: true };
     let whole = in_full(draft, task);
-    let mut rest = whole.chars().skip(call.offset).peekable();
+    let mut rest = whole.chars().skip(offset).peekable();
     if rest.peek().is_none() {
-        page.text = format!("{} has nothing past offset {}.", short_name(draft, task), call.offset);
+        page.text = format!("{} has nothing past offset {}.", short_name(draft, task), offset);
         return Ok(page);
     }
-    if call.offset > 0 {
+    if offset > 0 {
         page.text.push('…');
     }
-    for (position, c) in (call.offset..).zip(rest) {
+    for (position, c) in (offset..).zip(rest) {
         if page.text.len() >= MAX_BYTES {
             let next = json!({ "action": "get", "id": task.id, "offset": position });
             page.text += &format!("\nCut here. For the rest: {next}");
@@ -165,8 +173,12 @@ fn in_full(plan: &Plan, task: &Task) -> String {
         (false, true) => " (set by the user)",
         (false, false) => "",
     };
+    let subtasks = plan.descendants(task.id).filter(|below| below.is_live() && below.parent == Some(task.id));
     let fields = [
         ("phase", as_data(&plan.phase(task.phase).name).into()),
+        ("parent", listing(plan.parents(task).take(1), 1, related)),
+        ("subtasks", listing(subtasks, usize::MAX, related)),
+        ("optional", if task.optional { "true".into() } else { String::new() }),
         ("activeForm", as_data(&task.active_form).into()),
         ("blockedBy", listing(plan.blockers(task), usize::MAX, related)),
         ("blocks", listing(plan.dependants(task.id), usize::MAX, related)),

@@ -31,7 +31,7 @@ fn a_mistake_is_told_what_would_work() {
         ("done 1 9", "There is no task #9"),
         ("clear 1", "Usage: /todos clear"),
         ("move 1 2", "Usage: /todos move ID before|after ID"),
-        ("move 1 after 1", "beside itself"),
+        ("move 1 after 1", "beside or under itself"),
         ("check 1", "Usage: /todos check"),
         ("run 0", "Usage: /todos run [N]"),
         ("undo", "no edit to undo"),

@@ -14,6 +14,7 @@ mod reader;
 mod replies;
 mod rules;
 mod settings;
+mod subtasks;
 mod support;
 mod todos;
 mod widget;

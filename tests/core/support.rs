@@ -233,6 +233,16 @@ impl Todo {
         self.plan().tasks().map(line).collect::<Vec<_>>().join(", ")
     }
 
+    /// Every live task as `id`, with a dot in front for each level, and its status unless that is pending.
+    pub fn tree(&self) -> String {
+        let line = |task: &Task| {
+            let line =
+                format!("{}{} {}", ".".repeat(self.plan().depth(task)), task.id.get(), task.status.name());
+            line.trim_end_matches(" pending").to_owned()
+        };
+        self.plan().live_tasks().map(line).collect::<Vec<_>>().join(", ")
+    }
+
     /// The `data` of each entry of the plan.
     pub fn saved(&self) -> Vec<String> {
         let entries = self.log.entries.borrow();

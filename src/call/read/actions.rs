@@ -1,11 +1,11 @@
 //! Which fields each action takes, and what it makes of them.
 
 use super::Result;
-use super::edit::{DEPENDENCY_KEYS, NAME, Target, Targets, take_fields, take_note, take_place};
+use super::edit::{DEPENDENCY_KEYS, NAME, PLACE_KEYS, Target, Targets, take_fields, take_note, take_place};
 use super::object::Object;
 use super::raw::{Raw, Shape};
 use super::spelling::{Key, Verb, bare};
-use super::tasks::{Phases, settle_zero_label};
+use super::tasks::{NewTask, Phases, TodoTree, settle_zero_label};
 use super::value::Subject;
 use crate::call::{Action, Call, Edit, Fault, Fields, Malformed, NewPhase, Todo};
 use crate::plan::{Status, TaskId};
@@ -20,6 +20,7 @@ const VALUES: &[Key] = &[
     Key::ActiveForm,
     Key::Note,
     Key::Check,
+    Key::Parent,
     Key::Before,
     Key::After,
     Key::Owner,
@@ -68,7 +69,7 @@ fn infer_action(object: &Object) -> Result<Action> {
         return Ok(Action::Update);
     }
     if object.has(NEW_TASKS) {
-        let has_place = object.has(&[Key::Before, Key::After]);
+        let has_place = object.has(&PLACE_KEYS);
         return Ok(if has_place { Action::Add } else { Action::Set });
     }
     if object.has(BATCH) || (object.has(&[Key::Task]) && has_status) {
@@ -157,7 +158,7 @@ fn delete(object: &mut Object) -> Result<Option<Call>> {
 }
 
 fn todos(object: &mut Object) -> Result<Call> {
-    let mut items: Vec<Todo> = object.take(Key::Todos)?;
+    let mut items: Vec<Todo> = TodoTree::flattened(object.take(Key::Todos)?);
     settle_zero_label(&mut items);
     let (merge, working_on) = (object.take(Key::Merge)?, object.take(Key::WorkingOn)?);
     object.finish(None).map_err(|left_over| Malformed { fault: Fault::BesideTodos, ..left_over })?;
@@ -191,6 +192,12 @@ fn add(action: Action, object: &mut Object) -> Result<Option<Call>> {
         call = Call { own, ..Call::of(Action::Create) };
         if object.has(BATCH) {
             take_batch_beside_new_task(object, &mut call)?;
+        }
+        // With sub-tasks it is several new tasks, and those stand in `phases`.
+        if let Some(subtasks) = object.optional(&[Key::Subtasks])? {
+            let Edit { subject, phase, fields, .. } = std::mem::take(&mut call.own);
+            let task = NewTask::new(subject, Edit { fields, ..Edit::default() }, subtasks);
+            call.phases = vec![NewPhase::with_tasks(phase, vec![task])];
         }
     } else {
         call = Call { phases: take_phases(object)?, ..Call::of(action) };

@@ -156,20 +156,27 @@ pub fn take_note(object: &mut Object) -> Result<Text> {
 
 pub fn take_place(object: &mut Object, fields: &mut Fields) -> Result<()> {
     if object.has(&[Key::ByName]) {
-        let Links { before, after, .. } = object.take(Key::ByName)?;
-        (fields.by_name.before, fields.by_name.after) = (before, after);
+        let Links { parent, before, after, .. } = object.take(Key::ByName)?;
+        (fields.by_name.parent, fields.by_name.before, fields.by_name.after) = (parent, before, after);
     }
-    match object.optional(&[Key::Before])? {
-        Some(Link::Id(id)) => fields.by_id.before = Some(id),
-        Some(Link::Name(name)) => fields.by_name.before = Some(name),
-        None => {}
-    }
-    match object.optional(&[Key::After])? {
-        Some(Link::Id(id)) => fields.by_id.after = Some(id),
-        Some(Link::Name(name)) => fields.by_name.after = Some(name),
-        None => {}
+    for key in PLACE_KEYS {
+        match object.optional(&[key])? {
+            Some(Link::Id(id)) => *place_link(&mut fields.by_id, key) = Some(id),
+            Some(Link::Name(name)) => *place_link(&mut fields.by_name, key) = Some(name),
+            None => {}
+        }
     }
     Ok(())
+}
+
+pub const PLACE_KEYS: [Key; 3] = [Key::Parent, Key::Before, Key::After];
+
+fn place_link<T>(links: &mut Links<T>, key: Key) -> &mut Option<T> {
+    match key {
+        Key::Parent => &mut links.parent,
+        Key::Before => &mut links.before,
+        _ => &mut links.after,
+    }
 }
 
 pub const DEPENDENCY_KEYS: [Key; 6] =
@@ -189,8 +196,10 @@ fn dependency_list<T>(links: &mut Links<T>, key: Key) -> &mut Vec<T> {
 impl Read for Links<Line> {
     fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
         Object::read_whole(raw, budget, |object| {
-            let (before, after) = (object.optional(&[Key::Before])?, object.optional(&[Key::After])?);
-            let mut links = Self { before, after, ..Self::default() };
+            let mut links = Self::default();
+            for key in PLACE_KEYS {
+                *place_link(&mut links, key) = object.optional(&[key])?;
+            }
             for key in DEPENDENCY_KEYS {
                 let names: Vec<Line> = object.take(key)?;
                 budget.spend_on_references(names.len())?;

@@ -16,8 +16,8 @@ use crate::plan::Status;
 use crate::text::{Line, clip};
 
 const MAX_KEYS: usize = 100;
-/// No call needs many levels, and the reader recurses.
-const MAX_DEPTH: u8 = 16;
+/// The reader recurses. A call needs a few levels, and two for each level of sub-tasks.
+const MAX_DEPTH: u8 = 28;
 
 #[derive(Clone, Copy)]
 pub struct Raw<'a> {

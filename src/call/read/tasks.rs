@@ -23,23 +23,34 @@ const ZERO_LABEL: &str = "0";
 pub struct NewTask {
     subject: Line,
     details: Option<Box<Edit>>,
+    subtasks: Vec<Self>,
+}
+
+impl NewTask {
+    pub fn new(subject: Line, mut details: Edit, subtasks: Vec<Self>) -> Self {
+        // Every task starts so.
+        details.fields.status = details.fields.status.filter(|&status| status != Status::Pending);
+        Self {
+            subject,
+            details: if details == Edit::default() { None } else { Some(details.into()) },
+            subtasks,
+        }
+    }
 }
 
 impl Read for NewTask {
     fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
         budget.spend_on_task()?;
         if !is_task_object(raw, budget) {
-            return Ok(Subject::read(raw, budget)?.map(|Subject(subject)| Self { subject, details: None }));
+            return Ok(Subject::read(raw, budget)?.map(|Subject(subject)| Self {
+                subject,
+                details: None,
+                subtasks: Vec::new(),
+            }));
         }
         Object::read_whole(raw, budget, |object| {
             let subject = take_subject(object)?.ok_or(Fault::Lacks("a subject"))?;
-            let mut details = take_details(object)?;
-            // Every task starts so.
-            details.fields.status = details.fields.status.filter(|&status| status != Status::Pending);
-            Ok(Self {
-                subject,
-                details: if details == Edit::default() { None } else { Some(details.into()) },
-            })
+            Ok(Self::new(subject, take_details(object)?, object.take(Key::Subtasks)?))
         })
     }
 }
@@ -70,17 +81,37 @@ impl Read for Details {
     }
 }
 
+/// An item of a phase's `depths`, where 0 is no placeholder.
+#[derive(PartialEq)]
+struct Depth(usize);
+
+impl Read for Depth {
+    fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
+        Ok(Some(Self(usize::read(raw, budget)?.unwrap_or(0))))
+    }
+}
+
 impl NewPhase {
     pub(super) fn with_tasks(name: Line, new_tasks: Vec<NewTask>) -> Self {
-        let has_details = new_tasks.iter().any(|task| task.details.is_some());
         let mut phase = Self { name, ..Self::default() };
-        for NewTask { subject, details } in new_tasks {
-            phase.tasks.push(subject);
-            if has_details {
-                phase.details.push(*details.unwrap_or_default());
-            }
+        let mut details = Vec::new();
+        phase.append(new_tasks, 0, &mut details);
+        if details.iter().any(Option::is_some) {
+            phase.details = details.into_iter().map(|details| *details.unwrap_or_default()).collect();
+        }
+        if phase.depths.iter().all(|&depth| depth == 0) {
+            phase.depths.clear();
         }
         phase
+    }
+
+    fn append(&mut self, new_tasks: Vec<NewTask>, depth: usize, details: &mut Vec<Option<Box<Edit>>>) {
+        for task in new_tasks {
+            self.tasks.push(task.subject);
+            self.depths.push(depth);
+            details.push(task.details);
+            self.append(task.subtasks, depth + 1, details);
+        }
     }
 }
 
@@ -96,6 +127,10 @@ impl Read for NewPhase {
                     return Err(Malformed::from(Fault::Lacks("one item for each task")).within("details"));
                 }
                 phase.details = details.into_iter().map(|Details(edit)| edit).collect();
+            }
+            if phase.depths.is_empty() && object.has(&[Key::Depth]) {
+                let depths: Vec<Depth> = object.take(Key::Depth)?;
+                phase.depths = depths.into_iter().map(|Depth(depth)| depth).collect();
             }
             Ok(phase)
         })
@@ -130,7 +165,27 @@ impl Read for Phases {
     }
 }
 
-impl Read for Todo {
+/// An item of `todos` with the items that it holds.
+#[derive(PartialEq)]
+pub struct TodoTree(Todo, Vec<Self>);
+
+impl TodoTree {
+    pub fn flattened(trees: Vec<Self>) -> Vec<Todo> {
+        let mut items = Vec::new();
+        for Self(item, subtasks) in trees {
+            let below = item.depth.saturating_add(1);
+            items.push(item);
+            items.extend(
+                Self::flattened(subtasks)
+                    .into_iter()
+                    .map(|item| Todo { depth: item.depth.saturating_add(below), ..item }),
+            );
+        }
+        items
+    }
+}
+
+impl Read for TodoTree {
     fn read(raw: Raw, budget: &Budget) -> Result<Option<Self>> {
         budget.spend_on_task()?;
         if let Some(boxed) = raw.as_text().and_then(|text| listed_text::item(&text)).filter(Value::is_object)
@@ -138,9 +193,8 @@ impl Read for Todo {
             return raw.replaced(&boxed.to_string(), |item| Self::read(item, budget));
         }
         if !is_task_object(raw, budget) {
-            return Ok(
-                Subject::read(raw, budget)?.map(|Subject(content)| Self { content, ..Self::default() })
-            );
+            return Ok(Subject::read(raw, budget)?
+                .map(|Subject(content)| Self(Todo { content, ..Todo::default() }, Vec::new())));
         }
         Object::read_whole(raw, budget, |object| {
             object.ignore(&[Key::Priority]);
@@ -160,7 +214,11 @@ impl Read for Todo {
             if waits_on_zero {
                 fields.by_name.blocked_by.push(Line::new(ZERO_LABEL));
             }
-            Ok(Self { id: if is_labelled_zero { Line::new(ZERO_LABEL) } else { id }, content, fields })
+            let id = if is_labelled_zero { Line::new(ZERO_LABEL) } else { id };
+            Ok(Self(
+                Todo { id, content, depth: object.take(Key::Depth)?, fields },
+                object.take(Key::Subtasks)?,
+            ))
         })
     }
 }

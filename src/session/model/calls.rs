@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::checks::{CHECK_TIMEOUT_SECONDS, Checking};
+use crate::call::intent::Intent;
 use crate::call::{self, Call};
 use crate::journal::{Card, PLAN_ENTRY};
 use crate::json::{JsonView, stringify};
@@ -101,8 +102,8 @@ impl Session {
                 Err(malformed) => return Refusal::from(malformed).into(),
             },
         };
-        if call.only_reads() {
-            let outcome = Outcome::read(&call, &self.ledger.reader());
+        if let Intent::Read(reading) = call.intent() {
+            let outcome = Outcome::read(&reading, &self.ledger.reader());
             return match outcome {
                 Ok(outcome) => Step::Done { call: call.into(), outcome },
                 Err(refusal) => self.refuse(refusal, &call, caller),
@@ -127,7 +128,8 @@ impl Session {
             self.model.unseen.guard_ids(&checking.call, self.ledger.plan())?;
         }
         let conflicts = self.model.unseen.conflicts(self.ledger.plan());
-        let mut proposal = self.ledger.propose_call(&checking.call, author)?;
+        let Intent::Write(writing) = checking.call.intent() else { return Ok(None) };
+        let mut proposal = self.ledger.propose_call(&writing, author)?;
         if author == Author::Model {
             conflicts.guard(proposal.delta())?;
             let to_check = proposal.tasks_to_check();

@@ -1,6 +1,7 @@
 //! The person's edits, from a subcommand or from the panel. Each says what it did, or why it could not.
 
 use super::CommandError;
+use crate::call::intent::Intent;
 use crate::call::{Action, Call, Edit, Fields, Links};
 use crate::change;
 use crate::journal::PLAN_ENTRY;
@@ -27,7 +28,8 @@ impl Session {
     }
 
     pub(super) fn edit_by_call(&mut self, call: &Call, host: &impl Host) -> Result<String, CommandError> {
-        let delta = self.edit(|draft| change::apply(call, draft), host)?;
+        let Intent::Write(writing) = call.intent() else { return Err("That changes nothing.".into()) };
+        let delta = self.edit(|draft| change::apply(&writing, draft), host)?;
         let text = describe(self.plan(), &delta);
         Ok(self.keep_for_undo(delta, text))
     }

@@ -66,8 +66,8 @@ impl Step {
             self.change_of(id)
                 .is_some_and(|mine| mine.before.as_ref().is_none_or(|before| !before.status.is_open()))
         };
-        if let Some(blocker) = patch.add_blocked_by.iter().find(was_opened) {
-            return Some(blocker);
+        if let Some(needed) = patch.add_blocked_by.iter().chain(patch.parent.flatten()).find(was_opened) {
+            return Some(needed);
         }
         let mine = self.change_of(theirs.after.id)?;
         let is_proven_by_my_check = theirs.after.checked && mine.patch().check.is_some();
@@ -112,6 +112,7 @@ impl Step {
             }
             draft.put(task);
         }
+        draft.regroup();
         for &phase in &self.delta.phases {
             draft.hide_when_empty(phase);
         }
