@@ -1,5 +1,5 @@
 // Generated from the Rust source by `npm run types`. Do not edit.
-import type { Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Effects, HostInfo, Invocation, MemoPlacement, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RunMessage, Settings, StepData, Stop } from "./types.js";
+import type { AfterStop, AfterTurn, Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Effects, HostInfo, Invocation, MemoPlacement, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RunMessage, Settings, Settling, StepData, TurnEnd } from "./types.js";
 
 /** A `T` as one JSON string. */
 export type Json<T> = string & { readonly holds: T };
@@ -35,6 +35,8 @@ export interface PiHost {
   /** Returns the entry before this one on the active branch or, given none, the newest. */
   entryBefore: (entry: { parentId: string | null } | null) => unknown
   stringify: (value: unknown) => string | undefined
+  /** Returns Pi's word for where an active tool comes from. */
+  toolSource: (name: string) => string | undefined
 }
 
 export interface Area {
@@ -62,22 +64,32 @@ export class SessionHandle {
   /** Takes up the plan of the active branch. */
   open(hostInfo: Parsed<HostInfo>, host: PiHost): Json<WithEffects<undefined>>
   pointToPrevious(sessionFile: string): Json<WithEffects<undefined>>
-  close(): Json<WithEffects<undefined>>
+  close(host: PiHost): Json<WithEffects<undefined>>
   /** Reads a call's raw arguments. */
   prepare(args: string): Json<CallAsRead> | Refused
   /** Runs a call of the tool. */
-  call(call: string, isNested: boolean, isSerial: boolean, host: PiHost): Json<WithEffects<StepData>>
+  call(call: string, id: string, host: PiHost): Json<WithEffects<StepData>>
   /** Runs the call of a `todo:request`. */
   request(call: string, host: PiHost): Json<WithEffects<StepData>>
   checkFinished(ticket: number, outcome: Parsed<CheckOutcome>, host: PiHost): Json<WithEffects<StepData>>
   /** The memos that belong among the messages of a request. */
   beginRequest(messages: unknown, isToolActive: boolean, host: PiHost): Json<WithEffects<Array<MemoPlacement>>>
   memoForSummary(): string | null
-  messageSent(source: string): Json<WithEffects<undefined>>
+  messageSent(source: string, host: PiHost): Json<WithEffects<undefined>>
+  /** The model is about to use a tool other than this one. */
+  toolStarting(id: string, host: PiHost): Json<WithEffects<undefined>>
+  toolRan(id: string, isError: boolean, exitCode: number | undefined | null, host: PiHost): Json<WithEffects<undefined>>
+  toolEnded(id: string, host: PiHost): Json<WithEffects<undefined>>
+  /** Returns how many milliseconds to wait first. */
+  turnStarting(host: PiHost): number
+  turnEnded(end: Parsed<TurnEnd>, host: PiHost): Json<WithEffects<AfterTurn>>
+  compactionEnded(reason: string): void
+  isRunOn(): boolean
+  /** Returns the message that sends the agent on, if a run is on and was not interrupted. */
+  agentIdle(host: PiHost): Json<WithEffects<RunMessage | undefined | null>>
   promptStarted(): Json<WithEffects<undefined>>
   agentStarted(): Json<WithEffects<undefined>>
-  /** Returns the message that sends the agent on, if a run is on and goes on. */
-  agentStopping(stop: Parsed<Stop>): Json<WithEffects<RunMessage | undefined | null>>
+  agentStopping(settling: Parsed<Settling>, host: PiHost): Json<WithEffects<AfterStop>>
   agentSettled(): Json<WithEffects<undefined>>
   command(line: string, isToolActive: boolean, host: PiHost): Json<WithEffects<Answer>>
   setTerminal(columns: number, rows: number): void

@@ -70,6 +70,12 @@ function textOf(content) {
   return content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
 }
 
+/** @param {{ structuredContent?: unknown }} result A shell tool's result. */
+function exitCodeOf({ structuredContent }) {
+  const code = /** @type {{ exit_code?: unknown } | undefined} */ (structuredContent)?.exit_code;
+  return Number.isInteger(code) ? Number(code) : undefined;
+}
+
 /** @param {string} joined */
 function lines(joined) {
   return joined ? joined.split("\n") : [];
@@ -88,4 +94,4 @@ function palette(styles) {
   return encode(codes);
 }
 
-module.exports = { decode, decodeOrThrow, encode, encodeCall, lines, palette, refusal, stringify, textOf };
+module.exports = { decode, decodeOrThrow, encode, encodeCall, exitCodeOf, lines, palette, refusal, stringify, textOf };

@@ -1,4 +1,14 @@
-import type { Applied, CallAsRead, Edit, PlanData, Progress, RefusalCode, ResultData, Todo } from "./types.js";
+import type {
+  Applied,
+  CallAsRead,
+  Edit,
+  PlanData,
+  Progress,
+  RefusalCode,
+  ResultData,
+  RunReport,
+  Todo,
+} from "./types.js";
 
 export type {
   Applied,
@@ -106,6 +116,11 @@ export interface Schema {
 
 /** The payload of `todo:changed` on `pi.events`. */
 export interface ChangedEvent extends Omit<Progress, "ready"> {
+  sessionId: string;
+}
+
+/** The payload of `todo:run` on `pi.events`, which is emitted when a run ends. */
+export interface RunEvent extends RunReport {
   sessionId: string;
 }
 

@@ -42,7 +42,11 @@ export type StepData =
   | {
       kind: "check";
       ticket: number;
+      tool: string;
       command: string;
+      /**
+       * In seconds.
+       */
       timeout: number;
     };
 /**
@@ -64,6 +68,7 @@ export type RefusalCode =
   | "cycle"
   | "check_locked"
   | "check_failed"
+  | "out_of_scope"
   | "unseen_edit"
   | "not_saved";
 export type Level = "info" | "warning" | "error";
@@ -81,7 +86,7 @@ export type Answer =
     }
   | {
       kind: "run";
-      message: RunMessage;
+      message: RunMessage | null;
     }
   | {
       kind: "confirm";
@@ -115,6 +120,18 @@ export type PanelAction =
       kind: "ask";
       text: string;
     };
+export type AfterStop =
+  | {
+      kind: "settle";
+    }
+  | {
+      kind: "send";
+      message: RunMessage;
+    }
+  | {
+      kind: "retry";
+    };
+export type AfterTurn = "nothing" | "omitAnswer";
 export type Mode = "tui" | "rpc" | "json" | "print";
 export type PanelInput =
   | {
@@ -197,11 +214,15 @@ export interface CallAsRead {
   addBlocks?: number[];
   removeBlocks?: number[];
   /**
-   * Puts it right before this task, in that one's phase.
+   * Makes it the last sub-task of this task, unless it is one already.
+   */
+  parent?: number;
+  /**
+   * Puts it right before this task, as its sibling.
    */
   before?: number;
   /**
-   * Puts it right after this task, in that one's phase.
+   * Puts it after this task, as its sibling.
    */
   after?: number;
   /**
@@ -249,6 +270,10 @@ export interface NewPhase {
    * Where tasks came as objects: their other fields, one item for each of `tasks`.
    */
   details?: Edit[];
+  /**
+   * Where tasks held sub-tasks: how deep each of `tasks` is. A task is under the last one that is less deep.
+   */
+  depths?: number[];
 }
 /**
  * Which task is meant, and what is said of it.
@@ -294,11 +319,15 @@ export interface Edit {
   addBlocks?: number[];
   removeBlocks?: number[];
   /**
-   * Puts it right before this task, in that one's phase.
+   * Makes it the last sub-task of this task, unless it is one already.
+   */
+  parent?: number;
+  /**
+   * Puts it right before this task, as its sibling.
    */
   before?: number;
   /**
-   * Puts it right after this task, in that one's phase.
+   * Puts it after this task, as its sibling.
    */
   after?: number;
   /**
@@ -317,6 +346,10 @@ export interface Todo {
    */
   id?: string;
   content?: string;
+  /**
+   * Where items held sub-tasks: how deep this one is. It is under the last one that is less deep.
+   */
+  depth?: number;
   status?: Status;
   description?: string;
   /**
@@ -344,11 +377,15 @@ export interface Todo {
   addBlocks?: number[];
   removeBlocks?: number[];
   /**
-   * Puts it right before this task, in that one's phase.
+   * Makes it the last sub-task of this task, unless it is one already.
+   */
+  parent?: number;
+  /**
+   * Puts it right before this task, as its sibling.
    */
   before?: number;
   /**
-   * Puts it right after this task, in that one's phase.
+   * Puts it after this task, as its sibling.
    */
   after?: number;
   /**
@@ -375,11 +412,15 @@ export interface Links {
   addBlocks?: string[];
   removeBlocks?: string[];
   /**
-   * Puts it right before this task, in that one's phase.
+   * Makes it the last sub-task of this task, unless it is one already.
+   */
+  parent?: string;
+  /**
+   * Puts it right before this task, as its sibling.
    */
   before?: string;
   /**
-   * Puts it right after this task, in that one's phase.
+   * Puts it after this task, as its sibling.
    */
   after?: string;
 }
@@ -422,10 +463,21 @@ export interface Task {
   id: number;
   subject: string;
   status: Status;
+  /**
+   * The task that this is a sub-task of.
+   */
+  parent?: number;
+  /**
+   * While an optional task is pending, it and its sub-tasks are no open work.
+   */
+  optional?: boolean;
   description?: string;
   activeForm?: string;
   blockedBy?: number[];
   note?: string;
+  /**
+   * The commands that must pass, each starting a line: the task's own, and then the list's.
+   */
   check?: string;
   /**
    * Whether it was completed by passing its check.
@@ -461,10 +513,21 @@ export interface ResultTask {
   id: number;
   subject: string;
   status: Status;
+  /**
+   * The task that this is a sub-task of.
+   */
+  parent?: number;
+  /**
+   * While an optional task is pending, it and its sub-tasks are no open work.
+   */
+  optional?: boolean;
   description?: string;
   activeForm?: string;
   blockedBy?: number[];
   note?: string;
+  /**
+   * The commands that must pass, each starting a line: the task's own, and then the list's.
+   */
   check?: string;
   /**
    * Whether it was completed by passing its check.
@@ -499,6 +562,14 @@ export interface Effects {
   redraw?: boolean;
   redrawTranscript?: boolean;
   /**
+   * Present when a run has ended.
+   */
+  report?: RunReport;
+  /**
+   * Whether the agent is to be stopped at once.
+   */
+  abort?: boolean;
+  /**
    * Whether Pi is to exit with an error.
    */
   failed?: boolean;
@@ -520,7 +591,7 @@ export interface Progress {
    */
   total: number;
   /**
-   * The pending tasks that no open task blocks.
+   * The pending tasks that no blocker, parent or open sub-task holds, less the optional ones.
    */
   ready: number;
   /**
@@ -532,6 +603,69 @@ export interface Active {
   id: number;
   subject: string;
   activeForm: string | null;
+}
+/**
+ * How a run ended, and what it did.
+ */
+export interface RunReport {
+  /**
+   * Whether every task of the run is completed, the model dropped none, and its files are in step.
+   */
+  success: boolean;
+  /**
+   * Why it ended, in words.
+   */
+  reason: string;
+  /**
+   * The whole report, as the person reads it.
+   */
+  text: string;
+  /**
+   * What was given to `/todos run`. It is empty for the whole plan.
+   */
+  scope: string;
+  /**
+   * The tasks that were completed during the run.
+   */
+  completed: ReportedTask[];
+  /**
+   * The open tasks that wait, are blocked, or have a check that awaits a yes.
+   */
+  waiting: ReportedTask[];
+  /**
+   * The tasks that the model cancelled, removed or made optional, or whose check it took out of their file.
+   */
+  dropped: ReportedTask[];
+  /**
+   * The tasks outside the run that were ticked in their file without their check.
+   */
+  unproven: ReportedTask[];
+  /**
+   * How many tasks of the run are still open.
+   */
+  open: number;
+  seconds: number;
+  /**
+   * In dollars, as Pi counts them.
+   */
+  cost: number;
+  /**
+   * The command that goes on from here, unless the run succeeded.
+   */
+  command?: string;
+}
+export interface ReportedTask {
+  id: number;
+  subject: string;
+  /**
+   * Whether it was completed by passing its check.
+   */
+  checked: boolean;
+  note?: string;
+  /**
+   * Why it is in this list, in words.
+   */
+  reason?: string;
 }
 /**
  * The part of Pi's tool definition that is data.
@@ -595,6 +729,13 @@ export interface RunMessage {
   customType: string;
   content: string;
   display: boolean;
+  details: RunMessageDetails;
+}
+export interface RunMessageDetails {
+  /**
+   * The tasks that the message gives whole.
+   */
+  whole: number[];
 }
 export interface Completion {
   /**
@@ -626,6 +767,10 @@ export interface Printed {
  */
 export interface HostInfo {
   mode: Mode;
+  /**
+   * Empty where it is not known.
+   */
+  piVersion?: string;
   cwd: string;
   agentDir: string;
   sessionDir: string;
@@ -635,12 +780,12 @@ export interface HostInfo {
   sessionFile?: string;
 }
 /**
- * What Pi's `bash` tool returned.
+ * What the shell tool returned, after other extensions have had their say.
  */
 export interface CheckOutcome {
   isError: boolean;
   /**
-   * Absent where the command did not run to its end, or a replacement for `bash` does not say.
+   * Absent where the command did not run to its end, or an extension has replaced the tool or its output.
    */
   exitCode?: number;
   text: string;
@@ -650,19 +795,38 @@ export interface CheckOutcome {
 /**
  * How the agent has come to a stop.
  */
-export interface Stop {
+export interface Settling {
   /**
    * Pi's word: `completed`, `aborted` or `error`.
    */
   outcome: string;
   /**
-   * The role of the last message. Only a gate leaves a tool result there.
+   * Whether the last message is a tool's result, as it is when a tool has ended the turn.
    */
-  lastRole: string;
+  endsInResult: boolean;
   /**
    * Whether a queued message or another extension makes the agent go on anyway.
    */
   goesOn: boolean;
+  /**
+   * The provider's words, and whether Pi takes them for a rate limit, an overload or a network error.
+   */
+  error: string;
+  mayPass: boolean;
+}
+/**
+ * The end of one of the model's turns.
+ */
+export interface TurnEnd {
+  /**
+   * Pi's word: `completed`, `aborted` or `error`.
+   */
+  outcome: string;
+  /**
+   * How many calls the answer made, and how many of their results are errors.
+   */
+  calls: number;
+  errors: number;
 }
 /**
  * What the command was started with.

@@ -1,9 +1,10 @@
-// The agent's loop: memos go into its requests, and a run sends it on when it stops.
+// The agent's requests and tool calls: memos go into the requests, and the addon hears of each call of another tool.
 /** @import { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent" */
 /** @import { MemoPlacement } from "../types.js" */
 /** @import { Link } from "./link.js" */
 /** @typedef {ContextWithSystemEvent["messages"]} Messages */
-const { encode } = require("../convert.js");
+const { exitCodeOf } = require("../convert.js");
+const { TOOL_NAME } = require("./link.js");
 
 /**
  * @param {Link} link
@@ -25,18 +26,15 @@ function connectAgent(link, memoType) {
     if (text) preparation.messagesToSummarize.push(memoMessage(text, Date.now(), memoType));
   });
 
-  pi.on("input", ({ source }) => link.take(session.messageSent(source)) ?? undefined);
-  pi.on("before_agent_start", () => link.take(session.promptStarted()) ?? undefined);
-  pi.on("agent_start", () => link.take(session.agentStarted()) ?? undefined);
-  pi.on("agent_settled", () => link.take(session.agentSettled()) ?? undefined);
-
-  pi.on("agent_before_settle", ({ outcome, context, entries, continue: isContinued }) => {
-    const lastRole = context.contextMessages.at(-1)?.role ?? "";
-    const goesOn = isContinued || context.pendingMessages.length > 0;
-    const message = link.take(
-      session.agentStopping(encode({ outcome: String(outcome), lastRole: String(lastRole), goesOn })),
-    );
-    return message ? { entries: [...entries, { type: "custom_message", ...message }], continue: true } : undefined;
+  pi.on("tool_call", ({ toolName, toolCallId }) => {
+    if (toolName !== TOOL_NAME) link.take(session.toolStarting(toolCallId, host));
+  });
+  pi.on("tool_result", (event) => {
+    if (event.toolName !== TOOL_NAME)
+      link.take(session.toolRan(event.toolCallId, event.isError, exitCodeOf(event), host));
+  });
+  pi.on("tool_execution_end", ({ toolName, toolCallId }) => {
+    if (toolName !== TOOL_NAME) link.take(session.toolEnded(toolCallId, host));
   });
 }
 

@@ -1,9 +1,10 @@
 // `/todos`: does what the addon's answers ask of Pi. It is loaded when the command is first used.
 /** @import { ExtensionCommandContext, ExtensionUIContext } from "@earendil-works/pi-coding-agent" */
-/** @import { Answer, RunMessage } from "../types.js" */
+/** @import { Answer } from "../types.js" */
 /** @import { FromPi } from "./connect.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Screen } from "./screen.js" */
+const { driveRun } = require("./run.js");
 
 /**
  * @param {string} line
@@ -17,8 +18,12 @@ async function runCommand(line, ctx, { link, screen, fromPi }) {
   link.enter(ctx);
   if (screen.terminal) session.setTerminal(screen.terminal.columns, screen.terminal.rows);
   let answer = link.take(session.command(line, link.isToolActive(), host));
-  if (answer.kind === "run") return startRun(answer.message, ctx, link);
   if (answer.kind === "panel") return (await fromPi.loadPanel()).showPanel(ui, link, screen);
+  if (answer.kind === "run") {
+    const ended = driveRun(answer.message, ctx, link);
+    // With no UI, Pi would go on to its next argument, or exit.
+    return ctx.hasUI ? undefined : ended;
+  }
   while ("ticket" in answer) {
     /** @type {string | undefined} */
     const reply = await screen.covered(ask(answer, ui));
@@ -37,19 +42,6 @@ async function ask(dialog, ui) {
     ? ui.select(dialog.title, dialog.options)
     : ui.editor(dialog.title, dialog.text));
   return typeof reply === "string" ? reply : undefined;
-}
-
-/**
- * @param {RunMessage} message
- * @param {ExtensionCommandContext} ctx
- * @param {Link} link
- */
-async function startRun(message, ctx, link) {
-  link.pi.sendMessage(message, { triggerTurn: true });
-  // If Pi cannot even start the agent, no event says that it has settled.
-  const ended = ctx.waitForIdle().then(() => link.take(link.session.agentSettled()));
-  // With no UI, Pi would go on to its next argument, or exit.
-  if (!ctx.hasUI) await ended;
 }
 
 exports.runCommand = runCommand;

@@ -5,15 +5,18 @@ const { load } = require("../binding.js");
 const { decode } = require("../convert.js");
 const { connectAgent } = require("./agent.js");
 const { Link } = require("./link.js");
+const { connectRun } = require("./run.js");
 const { Screen } = require("./screen.js");
 const { connectTool } = require("./tool.js");
 
 /**
  * What comes from Pi's packages, which only a transpiled file can import.
  * @typedef {object} FromPi
+ * @property {string} version
  * @property {string} agentDir
  * @property {string} configDirName
  * @property {(line: string, width: number) => string} fit Cuts a line that is too wide by Pi's own measure.
+ * @property {(failed: import("@earendil-works/pi-ai").AssistantMessage) => boolean} mayPass Whether an error is worth waiting out.
  * @property {() => Promise<typeof import("./panel.ts")>} loadPanel
  */
 
@@ -31,13 +34,14 @@ function connect(pi, fromPi) {
     pi.on("session_start", (_event, ctx) => (ctx.hasUI ? ctx.ui.notify(message, "error") : console.error(message)));
     return;
   }
-  const link = new Link(pi, new addon.SessionHandle(), fromPi.agentDir);
+  const link = new Link(pi, new addon.SessionHandle(), fromPi);
   const screen = new Screen(link, fromPi.fit);
   const types = addon.customTypes();
   const { session } = link;
 
   connectTool(link, screen, decode(addon.declaration()));
   connectAgent(link, types.memo);
+  connectRun(link, fromPi.mayPass);
   screen.drawEntries(types);
 
   pi.registerCommand("todos", {
@@ -69,7 +73,7 @@ function connect(pi, fromPi) {
   const stopListening = pi.events.on("todo:request", (event) => link.answer(event));
   pi.on("session_shutdown", () => {
     stopListening();
-    link.take(session.close());
+    link.take(session.close(link.host));
     screen.unmount();
   });
 }

@@ -1,34 +1,40 @@
 // Ties one session in the addon to one session in Pi, and carries out the addon's effects.
 /** @import { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
 /** @import { Json, PiHost, SessionHandle, WithEffects } from "../addon.js" */
-/** @import { ChangedEvent, RequestEvent, TodoError } from "../index.js" */
+/** @import { ChangedEvent, RequestEvent, RunEvent, TodoError } from "../index.js" */
 /** @import { Effects, Notice, HostInfo } from "../types.js" */
+/** @import { FromPi } from "./connect.js" */
 const { decode, encode, encodeCall, stringify } = require("../convert.js");
+
+const TOOL_NAME = "todo";
 
 class Link {
   /** @type {(transcriptToo: boolean) => void} */
   onRedraw = () => {};
   /** @type {(serial: boolean) => void} */
   onSerial = () => {};
+  /** Stops the agent. */
+  onAbort = () => {};
+  #run = new AbortController();
   /**
    * The parts of a `ctx` that are kept, since the `ctx` itself throws once its session is replaced.
    * @type {Pick<ExtensionContext, "sessionManager" | "ui" | "hasUI"> | undefined}
    */
   #context;
   #sessionId = "";
-  #agentDir;
+  #fromPi;
   /** @type {unknown[]} */
   #earlyRequests = [];
 
   /**
    * @param {ExtensionAPI} pi
    * @param {SessionHandle} session
-   * @param {string} agentDir
+   * @param {FromPi} fromPi
    */
-  constructor(pi, session, agentDir) {
+  constructor(pi, session, fromPi) {
     this.pi = pi;
     this.session = session;
-    this.#agentDir = agentDir;
+    this.#fromPi = fromPi;
     /** @type {PiHost} */
     this.host = {
       append(customType, data) {
@@ -45,7 +51,16 @@ class Link {
         return entry.parentId ? manager?.getEntry(entry.parentId) : undefined;
       },
       stringify,
+      toolSource: (name) => {
+        if (!pi.getActiveTools().includes(name)) return undefined;
+        return pi.getAllTools().find((tool) => tool.name === name)?.sourceInfo.source;
+      },
     };
+  }
+
+  /** It is aborted when the run that is on ends. */
+  get runSignal() {
+    return this.#run.signal;
   }
 
   /**
@@ -60,7 +75,8 @@ class Link {
     const hostInfo = {
       mode,
       cwd,
-      agentDir: this.#agentDir,
+      piVersion: this.#fromPi.version,
+      agentDir: this.#fromPi.agentDir,
       sessionDir,
       sessionFile: sessionManager.getSessionFile(),
     };
@@ -99,19 +115,19 @@ class Link {
     }
     const { request, reply, sessionId = this.#sessionId } = /** @type {RequestEvent} */ (event ?? {});
     if (sessionId !== this.#sessionId) return;
-    const outcome = this.#run(request);
+    const outcome = this.#carryOut(request);
     if (typeof reply === "function") reply(outcome);
   }
 
   isToolActive() {
-    return this.pi.getActiveTools().includes("todo");
+    return this.pi.getActiveTools().includes(TOOL_NAME);
   }
 
   /**
    * @param {unknown} request
    * @returns {Parameters<NonNullable<RequestEvent["reply"]>>[0]}
    */
-  #run(request) {
+  #carryOut(request) {
     try {
       const step = this.take(this.session.request(encodeCall(request), this.host));
       if (step.kind === "check") throw new Error("A request runs no check.");
@@ -125,15 +141,24 @@ class Link {
   }
 
   /** @param {Effects} effects */
-  #publish({ progress, notices, serial, redraw, redrawTranscript = false, failed }) {
+  #publish({ progress, notices, serial, redraw, redrawTranscript = false, report, abort, failed }) {
     if (failed) process.exitCode = 1;
+    if (abort) attempt(this.onAbort);
     if (serial !== undefined) attempt(() => this.onSerial(serial));
     if (progress || redraw || redrawTranscript) attempt(() => this.onRedraw(redrawTranscript));
     for (const notice of notices ?? []) attempt(() => this.#tell(notice));
+    if (report) this.#runEnded({ sessionId: this.#sessionId, ...report });
     if (!progress) return;
     /** @type {ChangedEvent} */
     const changed = { sessionId: this.#sessionId, done: progress.done, total: progress.total, active: progress.active };
     attempt(() => this.pi.events.emit("todo:changed", changed));
+  }
+
+  /** @param {RunEvent} event */
+  #runEnded(event) {
+    this.#run.abort();
+    this.#run = new AbortController();
+    attempt(() => this.pi.events.emit("todo:run", event));
   }
 
   /** @param {Notice} notice */
@@ -156,3 +181,4 @@ function attempt(step) {
 }
 
 exports.Link = Link;
+exports.TOOL_NAME = TOOL_NAME;

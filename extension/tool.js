@@ -1,9 +1,9 @@
-// The `todo` tool: hands calls to the addon, and runs the checks that it asks for through Pi's `bash` tool.
+// The `todo` tool: hands calls to the addon, and runs the checks that it asks for through Pi's shell tool.
 /** @import { ExtensionToolContext, ToolDefinition } from "@earendil-works/pi-coding-agent" */
 /** @import { CheckOutcome, Declaration, StepData } from "../types.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Screen } from "./screen.js" */
-const { decodeOrThrow, encode, encodeCall, refusal, textOf } = require("../convert.js");
+const { decodeOrThrow, encode, encodeCall, exitCodeOf, refusal, textOf } = require("../convert.js");
 
 /**
  * @param {Link} link
@@ -25,14 +25,13 @@ function connectTool(link, screen, declaration) {
     prepareArguments: (args) => decodeOrThrow(session.prepare(encodeCall(args))),
     async execute(id, call, signal, _onUpdate, ctx) {
       link.enter(ctx);
-      // Pi gives a call from a script or another tool the id `<caller>/<number>`.
-      const isNested = /\/\d+$/.test(id);
-      let step = link.take(session.call(encodeCall(call), isNested, serial, host));
+      let step = link.take(session.call(encodeCall(call), id, host));
       while (step.kind === "check") {
         const outcome = await runCheck(step, ctx, signal);
         step = link.take(session.checkFinished(step.ticket, encode(outcome), host));
       }
-      return toResult(step, isNested ? undefined : id);
+      // Pi gives a call from a script or another tool the id `<caller>/<number>`, and saves no result for it.
+      return toResult(step, /\/\d+$/.test(id) ? undefined : id);
     },
     renderShell: "self",
     renderCall: (args, theme, context) => screen.call(args, theme, context),
@@ -54,13 +53,12 @@ function connectTool(link, screen, declaration) {
  * @param {AbortSignal | undefined} signal
  * @returns {Promise<CheckOutcome>}
  */
-async function runCheck({ command, timeout }, ctx, signal) {
+async function runCheck({ tool, command, timeout }, ctx, signal) {
   try {
-    const { isError, result } = await ctx.executeTool("bash", { command, timeout }, { signal });
-    const exitCode = /** @type {{ exit_code?: unknown } | undefined} */ (result.structuredContent)?.exit_code;
+    const { isError, result } = await ctx.executeTool(tool, { command, timeout }, { signal });
     return {
       isError,
-      exitCode: Number.isInteger(exitCode) ? Number(exitCode) : undefined,
+      exitCode: exitCodeOf(result),
       text: textOf(result.content),
       aborted: signal?.aborted ?? false,
       terminate: result.terminate ?? false,

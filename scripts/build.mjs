@@ -24,7 +24,7 @@ export function cargoLibrary(args, env = {}, command = "cargo") {
   if (cargo.error) {
     throw new Error(
       "pi-todo-native builds from source with cargo, which is not on the PATH. " +
-        "Install Rust 1.88 or later from https://rustup.rs, open a new terminal, and try again.",
+        "Install Rust 1.89 or later from https://rustup.rs, open a new terminal, and try again.",
     );
   }
   if (cargo.status !== 0) throw new Error("cargo could not build pi-todo-native. Its messages are above.");

@@ -5,8 +5,8 @@ use pi_todo_native::call::Call;
 use pi_todo_native::cli::{Invocation, Printed};
 use pi_todo_native::reply::{Declaration, PlanData};
 use pi_todo_native::session::{
-    Answer, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement, PanelAction, PanelInput, StepData,
-    Stop,
+    AfterStop, AfterTurn, Answer, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement, PanelAction,
+    PanelInput, Settling, StepData, TurnEnd,
 };
 use pi_todo_native::settings::Settings;
 use pi_todo_native::view::Palette;
@@ -16,9 +16,10 @@ use serde_json::json;
 fn main() {
     let mut written = SchemaSettings::draft07().for_serialize().into_generator();
     written.subschema_for::<(Call, Applied, PlanData, StepData, Effects, Declaration, Settings)>();
-    written.subschema_for::<(Answer, Completion, PanelAction, MemoPlacement, Printed)>();
+    written
+        .subschema_for::<(Answer, Completion, PanelAction, MemoPlacement, AfterStop, AfterTurn, Printed)>();
     let mut read = SchemaSettings::draft07().for_deserialize().into_generator();
-    read.subschema_for::<(HostInfo, CheckOutcome, Stop, PanelInput, Palette, Invocation)>();
+    read.subschema_for::<(HostInfo, CheckOutcome, Settling, TurnEnd, PanelInput, Palette, Invocation)>();
 
     let mut definitions = written.take_definitions(true);
     definitions.extend(read.take_definitions(true));

@@ -44,12 +44,12 @@ pub fn apply(ledger: &mut Ledger, arguments: &str) -> Result<Applied, Refusal> {
     let outcome = match call.intent() {
         Intent::Read(reading) => Outcome::read(&reading, &ledger.reader()),
         Intent::Write(writing) => ledger
-            .propose_call(&writing, Author::Model)
+            .propose_call(&writing, Author::Model.into())
             .and_then(|proposal| proposal.commit(keep))
             .map(Outcome::Changed),
     };
     match outcome {
         Ok(outcome) => Ok(Applied { text: outcome.text(ledger.plan()), entry }),
-        Err(refusal) => Err(ledger.with_offer(refusal, &call, Author::Model)),
+        Err(refusal) => Err(ledger.with_offer(refusal, &call, Author::Model.into())),
     }
 }

@@ -5,7 +5,7 @@ use crate::call::intent::{Intent, Writing};
 use crate::change;
 use crate::journal::{self, Journal, Restored};
 use crate::json::stringify;
-use crate::plan::{Author, Delta, Draft, Plan, Status, TaskId};
+use crate::plan::{Actor, Author, Delta, Draft, Plan, Status, TaskId};
 use crate::refusal::Refusal;
 
 /// A longer call is cheaper for the model to mend than to read.
@@ -42,24 +42,28 @@ impl Ledger {
         Draft::new(&mut self.plan, Author::Model)
     }
 
-    pub fn propose(
-        &mut self,
-        author: Author,
+    pub fn propose<'a>(
+        &'a mut self,
+        actor: Actor<'a>,
         edit: impl FnOnce(&mut Draft) -> Result<(), Refusal>,
-    ) -> Result<Proposal<'_>, Refusal> {
-        let mut draft = Draft::new(&mut self.plan, author);
+    ) -> Result<Proposal<'a>, Refusal> {
+        let mut draft = Draft::new(&mut self.plan, actor);
         edit(&mut draft)?;
         let delta = draft.settle();
         draft.check(&delta)?;
         Ok(Proposal { draft, delta, journal: &mut self.journal })
     }
 
-    pub fn propose_call(&mut self, writing: &Writing, author: Author) -> Result<Proposal<'_>, Refusal> {
-        self.propose(author, |draft| change::apply(writing, draft))
+    pub fn propose_call<'a>(
+        &'a mut self,
+        writing: &Writing,
+        actor: Actor<'a>,
+    ) -> Result<Proposal<'a>, Refusal> {
+        self.propose(actor, |draft| change::apply(writing, draft))
     }
 
     /// The refusal of `call`, with a call like it that has been tried and works, if there is one.
-    pub fn with_offer(&mut self, refusal: Refusal, call: &Call, author: Author) -> Refusal {
+    pub fn with_offer(&mut self, refusal: Refusal, call: &Call, actor: Actor) -> Refusal {
         let mut offer = change::mended(call, &refusal);
         for _ in 0..MAX_MENDS {
             let Some(call) = offer else { break };
@@ -68,7 +72,7 @@ impl Ledger {
                 break;
             }
             let Intent::Write(writing) = call.intent() else { break };
-            match self.propose_call(&writing, author) {
+            match self.propose_call(&writing, actor) {
                 Ok(_) => return Refusal::WithOffer { refusal: refusal.into(), call: json },
                 Err(next) => offer = change::mended(&call, &next),
             }
@@ -94,17 +98,14 @@ impl Proposal<'_> {
         &self.delta
     }
 
-    /// The tasks that this completes and that have a check.
-    pub fn tasks_to_check(&self) -> Vec<TaskId> {
-        self.delta.given(Status::Completed).filter(|task| task.has_check()).map(|task| task.id).collect()
-    }
-
-    /// The only way in which a task becomes `checked`.
-    pub fn mark_checked(&mut self, ids: &[TaskId]) {
+    /// Marks the tasks that this completes and that have a check. It is the only way in which a task becomes `checked`.
+    pub fn mark_checked(&mut self) {
+        let ids: Vec<TaskId> =
+            self.delta.given(Status::Completed).filter(|task| task.has_check()).map(|task| task.id).collect();
         if ids.is_empty() {
             return;
         }
-        for &id in ids {
+        for id in ids {
             self.draft.edit(id, |task| task.checked = true);
         }
         self.delta = self.draft.settle();

@@ -1,26 +1,32 @@
 //! The core of pi-todo-native. `docs/architecture.md` is the map.
+//!
+//! A module is public only if the tests, the fuzz targets or the generator of types need it.
 
+mod align;
 pub mod api;
-pub mod archive;
+mod archive;
 pub mod call;
-pub mod change;
-pub mod checklist;
+mod change;
+mod checklist;
 pub mod cli;
-pub mod files;
+mod files;
 pub mod journal;
 pub mod json;
 pub mod ledger;
-pub mod limits;
+mod limits;
 mod marks;
-pub mod memo;
+mod memo;
 #[cfg(all(feature = "node", not(test)))]
 mod node;
 pub mod plan;
 pub mod refusal;
 pub mod reply;
+pub mod run;
 pub mod session;
 pub mod settings;
+mod shell;
 mod summary;
+mod sync;
 pub mod text;
 pub mod time;
 pub mod view;

@@ -33,27 +33,54 @@ pub struct Checkbox {
     /// Where its mark is: between the brackets, or the drawn box itself.
     pub mark: Range<usize>,
     pub is_drawn: bool,
+    /// Whether a star follows it, as Kiro marks an optional task.
+    pub is_starred: bool,
     /// Where the text after it starts.
     pub end: usize,
 }
 
+/// A box with a known mark.
 pub fn read_checkbox(text: &str) -> Option<Checkbox> {
+    read_box(text, |_| false)
+}
+
+/// The same, or a box with some other sign in it, which is pending. `[P]` and `[1]` are text.
+pub fn read_any_checkbox(text: &str) -> Option<Checkbox> {
+    let is_sign = |inside: &str| {
+        inside.chars().count() == 1 && !inside.contains(|c: char| c.is_uppercase() || c.is_numeric())
+    };
+    read_box(text, is_sign)
+}
+
+fn read_box(text: &str, is_other_mark: impl Fn(&str) -> bool) -> Option<Checkbox> {
     if let Some(&(drawn, status)) = DRAWN.iter().find(|(drawn, _)| text.starts_with(drawn)) {
         let rest = text[drawn.len()..].trim_start_matches(['\u{fe0e}', '\u{fe0f}']);
-        return Some(Checkbox { status, mark: 0..drawn.len(), is_drawn: true, end: text.len() - rest.len() });
+        return Some(Checkbox {
+            status,
+            mark: 0..drawn.len(),
+            is_drawn: true,
+            is_starred: false,
+            end: text.len() - rest.len(),
+        });
     }
     let close = text.strip_prefix('[')?.bytes().take(MAX_BOX_BYTES).position(|byte| byte == b']')? + 1;
     let (inside, mut rest) = (&text[1..close], &text[close + 1..]);
-    let &(_, status) = BRACKETED.iter().find(|(mark, _)| mark.trim() == inside.trim())?;
+    let status = match BRACKETED.iter().find(|(mark, _)| mark.trim() == inside.trim()) {
+        Some(&(_, status)) => status,
+        None if is_other_mark(inside) && rest.starts_with([' ', '*', '\\']) => Status::Pending,
+        None => return None,
+    };
     let is_link = rest.starts_with('(');
     if is_link || (inside.is_empty() && !rest.starts_with(' ')) {
         return None;
     }
-    // Kiro marks an optional task with a star, and some people write a colon.
-    if rest.starts_with("* ") || rest.starts_with(": ") {
-        rest = &rest[1..];
-    }
-    Some(Checkbox { status, mark: 1..close, is_drawn: false, end: text.len() - rest.len() })
+    // Formatters escape the star, and some people write a colon.
+    let suffix = ["*", "\\*", ":"]
+        .into_iter()
+        .find(|suffix| rest.strip_prefix(suffix).is_some_and(|text| text.starts_with(char::is_whitespace)));
+    rest = &rest[suffix.map_or(0, str::len)..];
+    let is_starred = suffix.is_some_and(|suffix| suffix.ends_with('*'));
+    Some(Checkbox { status, mark: 1..close, is_drawn: false, is_starred, end: text.len() - rest.len() })
 }
 
 pub fn is_drawn_box(c: char) -> bool {

@@ -1,7 +1,10 @@
 //! What a change did, sorted by kind. The model's result, its memos and the person's messages all start from this.
 
-use crate::plan::{Change, Patch, Plan, Status, Task, TaskId};
-use crate::text::{as_data, clip, listing};
+use crate::plan::{Change, Delta, Patch, Plan, Status, Task, TaskId};
+use crate::text::{Line, as_data, clip, count, listing};
+
+/// How many tasks the person is told of by name, for each kind of edit.
+const MAX_NAMED: usize = 3;
 
 /// A kind of edit, in the order in which kinds are told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,8 +90,14 @@ fn changed_fields(patch: &Patch, task: &Task, parts: &mut Vec<String>) {
         ("description", patch.description.is_some()),
         ("activeForm", patch.active_form.is_some() && is_alone),
         ("note", patch.note.is_some() && is_alone),
-        ("check", task.has_check() && (patch.check.is_some() || patch.check_locked.is_some())),
-        ("check removed", patch.check.is_some() && !task.has_check()),
+        ("check set", !task.check.is_empty() && (patch.check.is_some() || patch.check_locked.is_some())),
+        ("check removed", patch.check.is_some() && task.check.is_empty()),
+        ("exempt from the list's check", patch.exempt == Some(true)),
+        ("its new check awaits the user's yes", patch.proposed_check.is_some() && task.awaits_yes()),
+        (
+            "its new check is settled",
+            patch.proposed_check.is_some() && !task.awaits_yes() && patch.check.is_none(),
+        ),
         ("owner", patch.owner.is_some()),
         ("metadata", patch.metadata.is_some()),
         ("label", patch.label.is_some() && is_alone),
@@ -163,4 +172,57 @@ pub fn id_runs(ids: &[TaskId]) -> String {
 /// `#3 Implement the token bucket`, for the person.
 pub fn named(task: &Task) -> String {
     format!("{} {}", task.id, clip(&task.subject, 60))
+}
+
+/// What a change did, in a sentence for the person.
+pub fn describe(plan: &Plan, delta: &Delta) -> String {
+    if !delta.is_visible() && !delta.changes.is_empty() {
+        return format!(
+            "That is now your decision on {}.",
+            listing(&delta.changes, MAX_NAMED, |change| named(&change.after))
+        );
+    }
+    if !delta.is_visible() {
+        return "No change.".into();
+    }
+    if let Some(old) = &delta.replaced {
+        return format!("Cleared the plan.{}", replaced_remark(old));
+    }
+    let mut parts = Vec::new();
+    if delta.headings_before.is_some() {
+        parts.push("Changed the phases".to_owned());
+    }
+    match plan.list_check() {
+        _ if delta.list_check_before.is_none() || delta.finished => {}
+        command if command.is_empty() => parts.push("Ended the list's check".into()),
+        command if plan.progress().open() == 0 => {
+            parts.push(format!("Every task of the next list must pass `{}`", clip(&Line::new(command), 100)))
+        }
+        command => parts.push(format!(
+            "Every open task, and each that is added, must now pass `{}`",
+            clip(&Line::new(command), 100)
+        )),
+    }
+    let added = listing(delta.added(), MAX_NAMED, named);
+    if !added.is_empty() {
+        parts.push(format!("Added {added}"));
+    }
+    let name = |change: &&Change| named(&change.after) + &particulars(plan, change);
+    parts.extend(edits(&delta.changes, |changes| listing(changes, MAX_NAMED, name)));
+    parts.extend(still_blocked(plan, &delta.changes, MAX_NAMED, named));
+    if parts.is_empty() {
+        parts.push(format!("Changed {}", count(delta.phases.len(), "phase")));
+    }
+    parts.join("; ") + "."
+}
+
+/// A sentence after a space, or nothing where the old plan was empty.
+pub fn replaced_remark(old: &Plan) -> String {
+    match old.overall() {
+        tally if tally.live() == 0 => String::new(),
+        tally if tally.open() == 0 => " /todos undo brings the old one back.".into(),
+        tally => {
+            format!(" The old one had {}; /todos undo brings it back.", count(tally.open(), "open task"))
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Points in time: stored as milliseconds, and written out for programs or for people.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 /// Milliseconds since 1970.
@@ -36,6 +36,20 @@ impl Moment {
         self.local("%Y-%m-%d %H:%M")
     }
 
+    /// `09:30:05`, where this machine is.
+    pub fn time_to_the_second(self) -> String {
+        self.local("%H:%M:%S")
+    }
+
+    pub fn plus(self, time: Duration) -> Self {
+        Self(self.0.saturating_add(time.as_millis().try_into().unwrap_or(i64::MAX)))
+    }
+
+    /// Zero if `start` is later.
+    pub fn since(self, start: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(start.0).try_into().unwrap_or(0))
+    }
+
     pub fn seconds_since(self, start: Self) -> i64 {
         self.0.saturating_sub(start.0) / 1_000
     }
@@ -60,4 +74,9 @@ pub fn duration(seconds: i64) -> String {
         3_600..86_400 => format!("{hours}h {}m", minutes % 60),
         _ => format!("{days}d {}h", hours % 24),
     }
+}
+
+/// From `90s`, `30m`, `2h` or `1h30m`.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    text.parse::<SignedDuration>().ok()?.try_into().ok()
 }

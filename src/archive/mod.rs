@@ -7,7 +7,7 @@ mod session_file;
 mod unsaved;
 mod walk;
 
-pub use folder::{Found, Unfinished, sessions_newest_first, unfinished_plans};
+pub use folder::{Unfinished, sessions_newest_first, unfinished_plans};
 pub use session_file::SessionFile;
 pub use unsaved::UnsavedPlans;
 pub use walk::Walk;

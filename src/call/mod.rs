@@ -246,6 +246,11 @@ impl<T> Links<T> {
 }
 
 impl Fields {
+    /// Whether this value of `check` removes one.
+    pub fn removes_check(given: &str) -> bool {
+        [NO_CHECK, "none"].iter().any(|word| given.trim().eq_ignore_ascii_case(word))
+    }
+
     pub fn status(status: Status) -> Self {
         Self { status: Some(status), ..Self::default() }
     }

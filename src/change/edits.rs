@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::find::{expect_name, find_task, is_in_phase, task_by_id};
 use super::links::{self, Names};
 use crate::call::intent::{SubjectGiven, TaskEdit, TaskName};
-use crate::call::{Fields, Links, NO_CHECK};
-use crate::plan::{Author, Destination, Draft, IdSet, Status, Task, TaskId};
+use crate::call::{Fields, Links};
+use crate::plan::{Author, Check, Destination, Draft, IdSet, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::text::{Line, Text};
 
@@ -173,6 +173,7 @@ fn move_task(edit: &Resolved, links: &Links<TaskId>, draft: &mut Draft) -> Resul
     };
     if let Some(destination) = destination {
         expect_live(edit.id, draft)?;
+        draft.count_as_moved(edit.id);
         draft.place(edit.id, destination)?;
     }
     Ok(())
@@ -199,20 +200,38 @@ fn set_fields(edit: &Resolved, links: &Links<TaskId>, draft: &mut Draft) -> Resu
             return Err(Refusal::MetadataTooLarge { task: draft.mention(old), limit });
         }
     }
+    // The person who gives a task the status that the model gave it takes that decision over.
+    let is_set_aside = task.status.is_dropped() || task.status == Status::Waiting;
+    if draft.author() == Author::Person && *status == Some(old.status) && is_set_aside {
+        task.credit_status_to(Author::Person);
+    }
     if task != *old {
-        expect_live(edit.id, draft)?;
+        if task.closed_by == old.closed_by {
+            expect_live(edit.id, draft)?;
+        }
         draft.update(task);
     }
     Ok(())
 }
 
 fn set_check(task: &mut Task, given: &Text, draft: &Draft) -> Result<(), Refusal> {
-    let removes = [NO_CHECK, "none"].iter().any(|word| given.trim().eq_ignore_ascii_case(word));
-    let command = if removes { Text::default() } else { given.clone() };
-    if task.check_locked && draft.author() != Author::Person {
-        return if command == task.check { Ok(()) } else { Err(Refusal::CheckLocked(draft.mention(task))) };
+    let removes = Fields::removes_check(given);
+    let check = if removes { Check::default() } else { Check::from(given.clone()) };
+    if draft.author() != Author::Person {
+        let only_repeats = !removes && (*given == task.check.text() || *given == task.check_text());
+        if only_repeats {
+            return Ok(());
+        }
+        if task.check_locked || (removes && task.check.is_empty() && task.has_persons_check()) {
+            return Err(Refusal::CheckLocked(draft.mention(task)));
+        }
+    } else {
+        // Either way the person has now decided what proves this task.
+        task.proposed_check = Check::default();
+        task.exempt |= removes && !task.list_check.is_empty();
     }
-    task.set_check(command, draft.author());
+    Refusal::unless_able_to_fail(given)?;
+    task.set_check(check, draft.author());
     Ok(())
 }
 

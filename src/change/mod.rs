@@ -5,16 +5,16 @@ mod find;
 mod links;
 mod offer;
 mod past;
-mod succession;
 mod todos;
+mod typed;
 
 pub use find::{find_phases, find_task, is_in_phase, task_by_id};
 pub use offer::mended;
-pub use succession::successors;
+pub use typed::{leading_tasks, names_tasks};
 
 use crate::call::intent::{Batch, NewTasks, OldPlan, Writing};
-use crate::plan::{Destination, Draft, TaskId};
-use crate::refusal::Refusal;
+use crate::plan::{Author, Destination, Draft, TaskId};
+use crate::refusal::{Protection, Refusal};
 use crate::text::Line;
 use edits::Edits;
 use links::Names;
@@ -31,14 +31,17 @@ pub fn apply(writing: &Writing, draft: &mut Draft) -> Result<(), Refusal> {
 }
 
 fn apply_batch(batch: &Batch, draft: &mut Draft) -> Result<(), Refusal> {
-    match (batch.old_plan, draft.overall().open()) {
-        (OldPlan::Stays, _) => {}
-        (OldPlan::GoesIfFinished, open @ 1..) => return Err(Refusal::SetOrAdd(open)),
-        (OldPlan::Goes | OldPlan::GoesIfFinished, _) => draft.clear(),
+    if batch.old_plan != OldPlan::Stays {
+        if let Some(protection) = protection(draft).filter(|_| draft.author() == Author::Model) {
+            return Err(Refusal::PersonsWork(protection));
+        }
+        match draft.overall().open() {
+            open @ 1.. if batch.old_plan == OldPlan::GoesIfFinished => return Err(Refusal::SetOrAdd(open)),
+            _ => draft.clear(),
+        }
     }
     let mut edits = Edits::new(batch.may_reopen, batch.working_on);
     add_tasks(batch, &mut edits, draft)?;
-    succession::inherit(draft);
     // These come first, since a change of status would drop an `activeForm` that a transition gives.
     for same in [&batch.done, &batch.start] {
         for &id in same.ids {
@@ -53,6 +56,17 @@ fn apply_batch(batch: &Batch, draft: &mut Draft) -> Result<(), Refusal> {
         }
     }
     edits.apply(&Names::OfPlan, draft)
+}
+
+/// Why the plan is not the model's to replace, if it is not.
+fn protection(draft: &Draft) -> Option<Protection> {
+    if draft.is_during_run() {
+        return Some(Protection::Run);
+    }
+    draft.open_tasks().find_map(|task| match draft.followed_file_of(task.id) {
+        Some(file) => Some(Protection::File(file.clone())),
+        None => task.has_persons_check().then(|| Protection::Check(draft.mention(task))),
+    })
 }
 
 fn add_tasks<'a>(batch: &Batch<'a>, edits: &mut Edits<'a>, draft: &mut Draft) -> Result<(), Refusal> {

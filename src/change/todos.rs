@@ -20,9 +20,11 @@ pub(super) fn merge(
 ) -> Result<(), Refusal> {
     let matches = match_items(items, is_partial, draft)?;
     let matched: BTreeSet<TaskId> = matches.iter().flatten().copied().collect();
-    let left_out: Vec<&Task> = draft.open_tasks().filter(|task| !matched.contains(&task.id)).collect();
+    let mut left_out: Vec<&Task> = draft.open_tasks().filter(|task| !matched.contains(&task.id)).collect();
     let is_whole_list = left_out.is_empty();
-    if !is_whole_list && !is_partial {
+    // The model need not write a followed file out again.
+    left_out.retain(|task| draft.followed_file_of(task.id).is_none());
+    if !left_out.is_empty() && !is_partial {
         // One task that is missing while its label has other words was reworded, not left out.
         if let [task] = left_out[..]
             && !task.label.is_empty()

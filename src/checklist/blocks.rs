@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use crate::marks::{after_bullet, read_checkbox};
+use crate::marks::{after_bullet, read_any_checkbox, read_checkbox};
 
 /// What a line is part of, where that keeps it from being a task.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,13 +15,15 @@ pub enum Zone {
     /// Front matter, a comment, or the rest of a heading.
     Hidden,
     Code,
-    /// A code fence that is never closed, which is seldom meant.
-    OpenFence,
+    /// A code fence or a comment that starts on this line and is never closed, which is seldom meant.
+    Unclosed(usize),
 }
 
+/// A line or, so that they take no room, a run of blank ones.
 pub struct SourceLine<'a> {
     /// From 1.
     pub number: usize,
+    pub count: usize,
     pub start: usize,
     /// Without its line end.
     pub text: &'a str,
@@ -41,6 +43,15 @@ impl SourceLine<'_> {
         self.text.len() - self.text.trim_start().len()
     }
 
+    /// How far it is indented as one sees it, not counting quote marks.
+    pub fn column(&self) -> usize {
+        let text = self.text.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        let prefix = &self.text[..self.text.len() - text.len()];
+        let indent =
+            prefix.rsplit_once('>').map_or(prefix, |(_, rest)| rest.strip_prefix(' ').unwrap_or(rest));
+        indent.chars().fold(0, |column, c| if c == '\t' { column / 4 * 4 + 4 } else { column + 1 })
+    }
+
     /// Where the text starts, past any indent, quote marks and bullet.
     pub fn content_start(&self) -> usize {
         let from = self.item.as_ref().map_or(0, |item| item.start.saturating_sub(self.start));
@@ -57,7 +68,8 @@ impl SourceLine<'_> {
     /// Whether its text starts with a box. Without a bullet, `[x]: …` defines a link.
     pub fn has_box(&self) -> bool {
         let defines_link = self.text.trim_start().starts_with('[') && self.text.contains("]: ");
-        !defines_link && read_checkbox(self.content()).is_some()
+        let read = if self.item.is_some() { read_any_checkbox } else { read_checkbox };
+        !defines_link && read(self.content()).is_some()
     }
 }
 
@@ -65,8 +77,8 @@ pub fn lines(source: &str) -> Vec<SourceLine<'_>> {
     let mut lines = split(source);
     // The parser does not take a lone CR for a line end everywhere. The offsets stay the same.
     let mut parsed = source.to_owned();
-    for line in lines.iter().filter(|line| source[..line.end].ends_with('\r')) {
-        parsed.replace_range(line.end - 1..line.end, "\n");
+    for at in memchr::memchr_iter(b'\r', source.as_bytes()).filter(|&at| !source[at..].starts_with("\r\n")) {
+        parsed.replace_range(at..=at, "\n");
     }
     let body = front_matter_end(&parsed, &lines);
     mark(&mut lines, 0..body, Zone::Hidden);
@@ -94,11 +106,15 @@ pub fn lines(source: &str) -> Vec<SourceLine<'_>> {
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                 let last_line = written.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
-                let is_closed = last_line.ends_with("```") || last_line.ends_with("~~~");
-                mark(&mut lines, range, if is_closed { Zone::Code } else { Zone::OpenFence });
+                let opening = written.trim_start();
+                let sign = if opening.starts_with('~') { '~' } else { '`' };
+                let fence = &opening[..opening.len() - opening.trim_start_matches(sign).len()];
+                let unclosed = Zone::Unclosed(lines[line_at(&lines, range.start)].number);
+                mark(&mut lines, range, if last_line.ends_with(fence) { Zone::Code } else { unclosed });
             }
             Event::Start(Tag::HtmlBlock) if written.trim_start().starts_with("<!--") => {
-                mark(&mut lines, range, if written.contains("-->") { Zone::Hidden } else { Zone::OpenFence });
+                let unclosed = Zone::Unclosed(lines[line_at(&lines, range.start)].number);
+                mark(&mut lines, range, if written.contains("-->") { Zone::Hidden } else { unclosed });
             }
             _ => {}
         }
@@ -107,22 +123,20 @@ pub fn lines(source: &str) -> Vec<SourceLine<'_>> {
 }
 
 fn split(source: &str) -> Vec<SourceLine<'_>> {
-    let mut lines = Vec::new();
-    let mut start = 0;
+    let mut lines: Vec<SourceLine> = Vec::new();
+    let (mut start, mut number) = (0, 1);
     while start < source.len() {
         let rest = &source[start..];
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         let line_end = if rest[length..].starts_with("\r\n") { 2 } else { 1 };
         let end = source.len().min(start + length + line_end);
-        lines.push(SourceLine {
-            number: lines.len() + 1,
-            start,
-            text: &rest[..length],
-            end,
-            zone: Zone::Text,
-            item: None,
-        });
-        start = end;
+        let line =
+            SourceLine { number, count: 1, start, text: &rest[..length], end, zone: Zone::Text, item: None };
+        match lines.last_mut() {
+            Some(run) if line.is_blank() && run.is_blank() => (run.count, run.end) = (run.count + 1, end),
+            _ => lines.push(line),
+        }
+        (start, number) = (end, number + 1);
     }
     lines
 }

@@ -2,14 +2,12 @@
 
 use super::Dialect;
 use super::body::{BLOCKED_BY, CHECK, NOTE, field_of};
-use super::inline::{escaped, plain_text};
-use super::title::{STRIKE, TICK};
-use super::write::{box_mark, fenced, indented, whole_plan};
+use super::write::{boxed_title, fenced, indented, whole_plan};
 use crate::plan::{Plan, Task};
 use crate::text::{listing, quoted};
 
 const HELP: &str =
-    "<!-- Reorder, rename, add or remove lines. [x] done, [/] started, [?] waiting, [-] cancelled.
+    "<!-- Reorder, indent, rename, add or remove lines. [x] done, [/] started, [?] waiting, [-] cancelled.
      Under a task: its description, or \"- Blocked by: #2\", \"- Note: …\", \"- Check: `command`\". -->";
 
 pub fn editor_text(plan: &Plan) -> String {
@@ -17,10 +15,7 @@ pub fn editor_text(plan: &Plan) -> String {
 }
 
 fn item_text(plan: &Plan, task: &Task) -> String {
-    let subject = &*task.subject;
-    let has_marks = subject.contains(TICK) || subject.starts_with(STRIKE) || subject.contains("<!--");
-    let subject = if has_marks || plain_text(subject) != subject { escaped(subject) } else { subject.into() };
-    let mut text = format!("- [{}] {} {subject}\n", box_mark(task.status, Dialect::Editor), task.id);
+    let mut text = format!("- {}\n", boxed_title(task, &format!("{} ", task.id), Dialect::Editor));
 
     let is_prose =
         |line: &str| line.is_empty() || (line.starts_with(char::is_alphabetic) && field_of(line).is_none());
@@ -29,19 +24,17 @@ fn item_text(plan: &Plan, task: &Task) -> String {
 
     let blockers = plan.blockers(task).filter(|blocker| blocker.is_live());
     let is_plain = |value: &str, marks: [char; 2]| !value.contains(marks) && !value.starts_with([' ', '\t']);
-    let fields = [
+    let mut fields = vec![
         (BLOCKED_BY, listing(blockers, usize::MAX, |blocker| blocker.id.to_string())),
         (NOTE, if is_plain(&task.note, ['\n', '"']) { task.note.to_string() } else { quoted(&task.note) }),
-        (
-            CHECK,
-            if is_plain(&task.check, ['\n', '`']) {
-                format!("`{}`", task.check)
-            } else {
-                quoted(&task.check)
-            },
-        ),
     ];
-    for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty() && value != "``") {
+    for command in task.check.commands() {
+        fields.push((
+            CHECK,
+            if is_plain(command, ['\n', '`']) { format!("`{command}`") } else { quoted(command) },
+        ));
+    }
+    for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
         text += &format!("  - {name}: {value}\n");
     }
     text

@@ -55,6 +55,13 @@ fn is_mark_sign(c: char) -> bool {
     TICKS.contains(&c) || is_drawn_box(c)
 }
 
+/// `text` as it is where that reads back the same and holds no HTML, so that `[P]`, `[[Note]]` and `#tag` stay as typed.
+pub fn as_typed(text: &str) -> Cow<'_, str> {
+    let is_safe =
+        !text.contains('<') && !text.contains("~~") && !text.starts_with('=') && plain_text(text) == text;
+    if is_safe { text.into() } else { escaped(text).into() }
+}
+
 /// Markdown that shows as `text` in any viewer, and reads back as it.
 pub fn escaped(text: &str) -> String {
     let is_code_only = !text.contains(['\\', '*', '_', '[', ']', '<', '>', '&', '#', '~', '|', '$']);

@@ -1,43 +1,31 @@
-//! The plan as Markdown: task files in and out, and the text of `/todos edit`.
-//!
-//! `read` turns text into a [`Checklist`] and `matching` says which task each item is. All the rest builds on those two.
+//! Markdown task lists: reading one into a [`Checklist`], and writing a plan or a mark.
 
-mod additions;
 mod blocks;
 mod body;
-mod differences;
-mod earlier;
-mod edited;
 mod editor;
 mod export;
-mod import;
+mod finder;
 mod inline;
-mod matching;
+mod marking;
 mod outline;
-mod pairing;
-mod placing;
 mod read;
-mod signs;
 mod tag;
 mod title;
-mod update;
 mod write;
 
+use std::ops::Range;
 use std::path::Path;
 
-pub use differences::Difference;
-pub use edited::EditedPlan;
 pub use editor::{editor_text, without_ids};
-pub use export::{Export, checklist_text, export};
-pub use import::{ImportReport, Imported, NewCheck};
-pub use read::read;
-pub use update::{Update, update};
+pub use export::checklist_text;
+pub use marking::{Mark, Splice, spliced};
+pub use read::{is_numbered_under, read};
+pub use tag::Tag;
+pub use write::{heading, item_lines};
 
-use crate::json::{digest, stringify};
-use crate::plan::{Source, Status, TaskId};
+use crate::plan::{Check, Status, TaskId};
 use crate::refusal::Refusal;
 use crate::text::{Line, Text};
-use tag::Tag;
 use title::Marks;
 
 /// Whose conventions a text follows.
@@ -45,7 +33,7 @@ use title::Marks;
 pub enum Dialect {
     #[default]
     Common,
-    /// `[-]` is in progress, so a cancelled task is struck through.
+    /// `[-]` is in progress and `[~]` is pending, so a cancelled task is struck through.
     Kiro,
     /// Tasks carry their ids, and their fields stand on lines of their own.
     Editor,
@@ -62,22 +50,31 @@ impl Dialect {
 pub struct Checklist {
     pub dialect: Dialect,
     pub has_boxes: bool,
-    /// The headings that are phases. Tasks before the first, or under a lone title, have the empty name.
+    /// One for each heading, after one for what comes before the first.
     pub sections: Vec<Section>,
     pub items: Vec<Item>,
     /// The lines that look like tasks and were not taken for any.
     pub unread_lines: Vec<usize>,
+    /// The lines of code blocks that have a box.
+    pub lines_in_code: Vec<usize>,
+    /// The lines of the items that are blocked by one that is not in the text.
+    pub lines_with_lost_blockers: Vec<usize>,
+    /// The first check that could not be run as it is written.
+    pub faulty_check: Option<ChecklistError>,
     /// The first line that belongs to no task and is no heading.
     pub first_prose_line: Option<usize>,
 }
 
 #[derive(Debug)]
 pub struct Section {
-    pub name: Line,
+    /// The name of the phase of its items.
+    pub phase: Line,
     /// 0 where there is no heading.
     pub level: usize,
-    /// Where its heading starts, and where the line after it does.
-    pub heading: std::ops::Range<usize>,
+    /// The level of the first heading in its phase's name.
+    pub outer_level: usize,
+    /// Where its heading starts.
+    pub start: usize,
     /// Whether it is a phase even with no task under it.
     pub is_declared: bool,
 }
@@ -87,58 +84,52 @@ pub struct Item {
     pub line: usize,
     /// An index into [`Checklist::sections`].
     pub section: usize,
-    /// Its text in the file, without marks.
-    pub text: Line,
-    /// Its text, with its parent's in front where that tells it from a namesake.
+    /// An index into [`Checklist::items`], as are its `blockers`.
+    pub parent: Option<usize>,
+    pub blockers: Vec<usize>,
     pub subject: Line,
     pub status: Status,
+    pub optional: bool,
     pub description: Text,
-    /// The same without a line that gives its check, if it has one.
-    description_beside_check: Option<Text>,
-    tag: Tag,
+    pub check: Check,
+    pub tag: Tag,
     /// In the editor, the id that it starts with.
-    id: Option<TaskId>,
-    under: u64,
-    under_words: u64,
-    after: u64,
-    repeat: usize,
+    pub id: Option<TaskId>,
+    pub extent: Extent,
     marks: Marks,
-    is_nested: bool,
-    /// Its indent and bullet.
-    bullet: std::ops::Range<usize>,
-    /// Unless it is nested: where all that is under it ends, and so where a task can be added.
-    end: usize,
 }
 
-impl Item {
-    /// What a task remembers of this item.
-    fn source(&self, file: &Line) -> Source {
-        let digest_of = |text: &str| if text.is_empty() || text == "{}" { 0 } else { digest(text) };
-        Source {
-            file: file.clone(),
-            text: self.text.clone(),
-            under: self.under,
-            under_words: self.under_words,
-            after: self.after,
-            repeat: self.repeat,
-            status: self.status,
-            description: digest_of(&self.description),
-            comment: digest_of(&stringify(&self.tag)),
-            gone: false,
-        }
-    }
+/// Where an item is in the text.
+#[derive(Clone, Debug)]
+pub struct Extent {
+    /// Its indent and bullet.
+    pub bullet: Range<usize>,
+    /// The end of all that is indented under it.
+    pub end: usize,
+    /// The end of the details that follow it without being indented, or else `end`.
+    pub details_end: usize,
 }
 
 /// Why a text cannot be taken.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ChecklistError {
     pub line: Option<usize>,
     pub reason: String,
 }
 
 impl ChecklistError {
-    fn at(line: usize, reason: impl Into<String>) -> Self {
+    pub fn at(line: usize, reason: impl Into<String>) -> Self {
         Self { line: Some(line), reason: reason.into() }
+    }
+
+    pub fn of_whole(reason: impl Into<String>) -> Self {
+        Self { line: None, reason: reason.into() }
+    }
+
+    /// `tasks.md, line 3: …`.
+    pub fn in_file(&self, name: &str) -> String {
+        let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        format!("{name}{line}: {}", self.reason)
     }
 }
 

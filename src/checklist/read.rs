@@ -1,249 +1,211 @@
-//! Finds the tasks that a reader would count in a Markdown text.
+//! Reads the tasks that a person would count in a Markdown text.
 
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap};
 
 use super::blocks::{self, SourceLine, Zone};
-use super::body::{Body, read_body};
-use super::outline::{Outline, is_legend_name};
+use super::body::read_body;
+use super::finder::{Finder, TaskLines, looks_like_task};
+use super::outline::Outline;
 use super::tag::Tag;
 use super::title::read_title;
 use super::{Checklist, ChecklistError, Dialect, Item};
-use crate::limits::{MAX_TASKS, bounded_line};
+use crate::limits::{MAX_LEVELS, MAX_LINE_CHARS, MAX_TEXT_CHARS, check_length};
 use crate::marks::read_checkbox;
-use crate::plan::Violation;
-use crate::refusal::Refusal;
-use crate::text::Line;
-
-/// No one wraps a shorter line.
-const SHORTEST_WRAPPED_LINE: usize = 50;
-const LONGEST_LABEL: usize = 60;
-/// In brackets at the start of a bullet, these stand where a box would.
-const STATUS_WORDS: [&str; 6] = ["done", "todo", "wip", "doing", "in progress", "blocked"];
-/// These stand for open work, but are too often mere decoration to count as boxes.
-const SQUARES: [char; 5] = ['⬜', '🔲', '🔳', '◻', '□'];
+use crate::text::{Line, clip, label_of};
 
 pub fn read(source: &str, dialect: Dialect) -> Result<Checklist, ChecklistError> {
     let lines = blocks::lines(source);
-    let mut outline = Outline::of(&lines)?;
+    expect_sound(&lines)?;
+    let outline = Outline::of(&lines, dialect)?;
     let has_boxes = lines.iter().any(|line| line.zone == Zone::Text && line.has_box());
-    let mut finder = Finder { dialect, has_boxes, ..Finder::default() };
-    for line in &lines {
-        finder.take_line(line, &outline)?;
-    }
+    let finder = Finder::run(&lines, &outline, dialect, has_boxes)?;
 
-    let mut items: Vec<Item> = Vec::new();
-    // The text of each of the finder's tasks.
-    let mut texts: Vec<Line> = Vec::new();
-    let mut parents: Vec<Line> = Vec::new();
-    for found in &finder.found {
-        let item = found.read(source, dialect)?;
-        texts.push(item.text.clone());
-        if !item.text.is_empty() {
-            parents.push(found.parent.map_or(&found.label, |parent| &texts[parent]).clone());
-            items.push(item);
-        } else if !item.description.is_empty() || item.id.is_some() {
-            finder.unread_lines.push(item.line);
+    let stray_check = finder.stray_check.map(|line| {
+        ChecklistError::at(
+            line,
+            "This \"Check:\" line is under no task. Indent it under the task that it proves.",
+        )
+    });
+    let mut checklist = Checklist {
+        dialect,
+        has_boxes,
+        sections: Vec::new(),
+        items: Vec::new(),
+        unread_lines: finder.unread_lines,
+        lines_in_code: finder.lines_in_code,
+        lines_with_lost_blockers: Vec::new(),
+        faulty_check: stray_check,
+        first_prose_line: finder.first_prose_line,
+    };
+    // The item of each of the finder's tasks. One with no text is none, and stands for its parent.
+    let mut item_of: Vec<Option<usize>> = Vec::new();
+    let mut captions: Vec<&Line> = Vec::new();
+    for lines in &finder.tasks {
+        let mut item = checklist.read_item(lines, source)?;
+        item.parent = lines.parent.and_then(|parent| item_of[parent]);
+        if item.subject.is_empty() {
+            checklist
+                .unread_lines
+                .extend(Some(item.line).filter(|_| !item.description.is_empty() || item.id.is_some()));
+            item_of.push(item.parent);
+            continue;
         }
+        item_of.push(Some(checklist.items.len()));
+        captions.push(&lines.caption);
+        checklist.items.push(item);
     }
-    outline.tell_namesakes_apart(&items);
-    outline.tell_items_apart(&mut items, &parents, dialect);
-    finder.unread_lines.sort_unstable();
-    let Finder { unread_lines, first_prose_line, .. } = finder;
-    Ok(Checklist { dialect, has_boxes, sections: outline.sections, items, unread_lines, first_prose_line })
+    checklist.unread_lines.sort_unstable();
+    checklist.sections = outline.sections(&checklist.items);
+    if dialect != Dialect::Editor {
+        nest_by_labels(&mut checklist.items);
+        tell_apart_by_captions(&mut checklist.items, &captions);
+        checklist.find_blockers()?;
+    }
+    checklist.expect_shallow()?;
+    Ok(checklist)
 }
 
-/// A task's lines.
-struct Found<'a> {
-    first: &'a SourceLine<'a>,
-    /// Where its title ends, which a wrapped line moves on.
-    title_end: usize,
-    body: Vec<&'a SourceLine<'a>>,
-    section: usize,
-    parent: Option<usize>,
-    label: Line,
-    bullet: Range<usize>,
-    end: usize,
-}
-
-/// Goes through the lines, and gives each to the task that it starts or stands under.
-#[derive(Default)]
-struct Finder<'a> {
-    dialect: Dialect,
-    has_boxes: bool,
-    section: usize,
-    /// The line, in bold or ending in a colon, that stands over the items as a heading would.
-    label: Line,
-    found: Vec<Found<'a>>,
-    /// The tasks that the line is under, the outermost first.
-    open: Vec<usize>,
-    unread_lines: Vec<usize>,
-    first_prose_line: Option<usize>,
-}
-
-impl<'a> Finder<'a> {
-    fn take_line(&mut self, line: &'a SourceLine<'a>, outline: &Outline) -> Result<(), ChecklistError> {
-        while self.open.last().is_some_and(|&task| !self.found[task].holds(line)) {
-            self.open.pop();
-        }
-        if matches!(line.zone, Zone::Heading(_)) {
-            self.section += 1;
-            self.open.clear();
-            self.label = Line::default();
-        } else if self.open.is_empty() && line.item.is_none() && !line.is_blank() && !line.has_box() {
-            self.label = label_in(line);
-        }
-        let ends_legend = line.is_blank() && self.unread_lines.last() == Some(&(line.number - 1));
-        if ends_legend && is_legend_name(&self.label) {
-            self.label = Line::default();
-        }
-        let is_under_legend = outline.is_legend(self.section) || is_legend_name(&self.label);
-        let is_legend = line.has_box() && (is_under_legend || explains_its_box(line));
-        if line.zone == Zone::Text && !is_legend && self.starts_task(line) {
-            self.start_task(line)?;
-        } else {
-            if self.dialect != Dialect::Editor && (looks_like_task(line) || has_word_for_box(line)) {
-                self.unread_lines.push(line.number);
-            }
-            self.take_other_line(line);
-        }
-        if let Some(&outermost) = self.open.first().filter(|_| !line.is_blank()) {
-            self.found[outermost].end = line.end;
-        }
-        Ok(())
-    }
-
-    fn starts_task(&self, line: &SourceLine) -> bool {
-        let needs_no_box =
-            if self.dialect == Dialect::Editor { self.open.is_empty() } else { !self.has_boxes };
-        line.has_box() || (line.item.is_some() && needs_no_box)
-    }
-
-    fn start_task(&mut self, line: &'a SourceLine<'a>) -> Result<(), ChecklistError> {
-        if self.found.len() == MAX_TASKS {
-            return Err(ChecklistError::at(line.number, Refusal::from(Violation::TooManyTasks).for_person()));
-        }
-        self.found.push(Found {
-            first: line,
-            title_end: line.start + line.text.len(),
-            body: Vec::new(),
-            section: self.section,
-            parent: self.open.last().copied(),
-            label: self.label.clone(),
-            bullet: line.start..line.content_start(),
-            end: line.end,
+/// Refuses a text in which the tasks that can be read may not be the ones that are meant.
+fn expect_sound(lines: &[SourceLine]) -> Result<(), ChecklistError> {
+    for line in lines {
+        let is_conflict = ["<<<<<<<", ">>>>>>>"].iter().any(|marker| {
+            line.text.strip_prefix(marker).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
         });
-        self.open.push(self.found.len() - 1);
-        Ok(())
-    }
-
-    fn take_other_line(&mut self, line: &'a SourceLine<'a>) {
-        let is_shown = !matches!(line.zone, Zone::Hidden | Zone::Heading(_));
-        let is_unindented = self.dialect == Dialect::Editor && line.indent() == 0;
-        if is_shown && !line.is_blank() && (self.open.is_empty() || is_unindented) {
-            self.first_prose_line.get_or_insert(line.number);
+        if is_conflict && line.zone != Zone::Code {
+            return Err(ChecklistError::at(line.number, "This is a conflict marker. Resolve the conflict."));
         }
-        let is_last_task = self.open.last() == Some(&self.found.len().wrapping_sub(1));
-        let Some(task) = self.open.last().map(|&task| &mut self.found[task]).filter(|_| is_shown) else {
-            return;
-        };
-        // A long sentence that goes on in lower case was only wrapped.
-        let is_long = task.first.text.len() >= SHORTEST_WRAPPED_LINE;
-        let goes_on =
-            is_long && line.text.trim_start().starts_with(char::is_lowercase) && line.zone == Zone::Text;
-        let has_tag = task.first.text.trim_end().ends_with("-->");
-        if goes_on && is_last_task && task.body.is_empty() && !has_tag && self.dialect != Dialect::Editor {
-            task.title_end = line.start + line.text.len();
-        } else {
-            task.body.push(line);
+        if let Zone::Unclosed(start) = line.zone
+            && line.has_box()
+        {
+            let reason = format!(
+                "A code fence or a comment is never closed, and hides the box on line {}. Close it.",
+                line.number
+            );
+            return Err(ChecklistError::at(start, reason));
         }
     }
+    Ok(())
 }
 
-impl Found<'_> {
-    fn holds(&self, line: &SourceLine) -> bool {
-        match &self.first.item {
-            Some(item) => line.start + line.indent() < item.end || line.is_blank(),
-            None => line.is_blank() || line.indent() > self.first.indent(),
-        }
-    }
-
-    fn read(&self, source: &str, dialect: Dialect) -> Result<Item, ChecklistError> {
-        let problem = |reason: String| ChecklistError::at(self.first.number, reason);
-        let start = self.first.content_start();
-        let (markdown, tag) = Tag::split_off(&source[start..self.title_end]).map_err(problem)?;
+impl Checklist {
+    fn read_item(&mut self, lines: &TaskLines, source: &str) -> Result<Item, ChecklistError> {
+        let (dialect, line) = (self.dialect, lines.first.number);
+        let problem = |reason: String| ChecklistError::at(line, reason);
+        let start = lines.extent.bullet.end;
+        let (markdown, tag) = Tag::split_off(&source[start..lines.title_end]).map_err(problem)?;
         let title = read_title(source, start..start + markdown.len(), dialect);
-        if dialect == Dialect::Editor && looks_like_task(self.first) && title.marks.checkbox.is_none() {
+        if dialect == Dialect::Editor && looks_like_task(lines.first) && read_checkbox(markdown).is_none() {
             return Err(problem("Its box is not [ ], [x], [/], [?] or [-].".into()));
         }
-        let text = bounded_line(&title.text).map_err(|limit| problem(format!("The item {limit}.")))?;
+        let text = Line::new(&title.text);
+        let (subject, overflow) = cut_to_subject(&text);
+
         let mut tag = tag.unwrap_or_default();
-        let Body { description, description_beside_check } =
-            read_body(&self.body, dialect, &mut tag).map_err(problem)?;
+        let mut body = read_body(overflow, &lines.body, dialect, &mut tag).map_err(problem)?;
         tag.check_limits().map_err(problem)?;
+        for command in tag.check.commands() {
+            body.take_command(command.clone(), line);
+        }
+        let check: crate::plan::Check = body.commands.into_iter().collect();
+        check_length(&check.text(), MAX_TEXT_CHARS)
+            .map_err(|limit| problem(format!("The check {limit}.")))?;
+        self.faulty_check = self.faulty_check.take().or(body.faulty_check);
         Ok(Item {
-            line: self.first.number,
-            section: self.section,
-            subject: text.clone(),
-            text,
+            line,
+            section: lines.section,
+            parent: None,
+            blockers: Vec::new(),
+            subject,
             status: title.status,
-            description,
-            description_beside_check,
+            optional: title.marks.checkbox.as_ref().is_some_and(|checkbox| checkbox.is_starred),
+            description: body.description,
+            check,
             tag,
             id: title.id,
-            under: 0,
-            under_words: 0,
-            after: 0,
-            repeat: 0,
+            extent: lines.extent.clone(),
             marks: title.marks,
-            is_nested: self.parent.is_some(),
-            bullet: self.bullet.clone(),
-            end: self.end,
         })
     }
-}
 
-/// Empty where the line is other prose.
-fn label_in(line: &SourceLine) -> Line {
-    let text = line.text.trim();
-    let is_label = text.ends_with(':') || (text.starts_with("**") && text.ends_with("**"));
-    if is_label && line.zone == Zone::Text && text.len() <= LONGEST_LABEL {
-        Line::new(text.trim_matches(['*', ':']))
-    } else {
-        Line::default()
+    /// The ids in a file's comments mean something only within that file.
+    fn find_blockers(&mut self) -> Result<(), ChecklistError> {
+        let mut positions = BTreeMap::new();
+        for (at, item) in self.items.iter().enumerate() {
+            if let Some(id) = item.tag.id
+                && positions.insert(id, at).is_some()
+            {
+                return Err(ChecklistError::at(
+                    item.line,
+                    format!("An earlier item has the id {} too.", id.get()),
+                ));
+            }
+        }
+        for item in &mut self.items {
+            item.blockers = item.tag.blocked_by.iter().filter_map(|id| positions.get(id).copied()).collect();
+            if item.blockers.len() < item.tag.blocked_by.len() {
+                self.lines_with_lost_blockers.push(item.line);
+            }
+        }
+        Ok(())
+    }
+
+    fn expect_shallow(&self) -> Result<(), ChecklistError> {
+        for item in &self.items {
+            if std::iter::successors(item.parent, |&at| self.items[at].parent).nth(MAX_LEVELS - 1).is_some() {
+                return Err(ChecklistError::at(
+                    item.line,
+                    format!("Tasks can be nested at most {MAX_LEVELS} levels deep."),
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
-/// `- [x] = done`.
-fn explains_its_box(line: &SourceLine) -> bool {
-    let content = line.content();
-    read_checkbox(content).is_some_and(|checkbox| content[checkbox.end..].trim_start().starts_with("= "))
+/// As much of `text` as a subject can hold, up to a space if there is one, and the rest.
+fn cut_to_subject(text: &Line) -> (Line, &str) {
+    if check_length(text, MAX_LINE_CHARS).is_ok() {
+        return (text.clone(), "");
+    }
+    let longest = clip(text, MAX_LINE_CHARS).len() - "…".len();
+    let end = text[..longest].rfind(' ').filter(|&space| space > longest / 2).unwrap_or(longest);
+    (Line::new(&text[..end]), text[end..].trim_start())
 }
 
-/// `- [DONE] Dig`, among items that have real boxes.
-fn has_word_for_box(line: &SourceLine) -> bool {
-    let bracketed = line.content().strip_prefix('[').and_then(|rest| rest.split_once("] "));
-    let is_status = bracketed.is_some_and(|(word, _)| STATUS_WORDS.contains(&word.to_lowercase().as_str()));
-    line.item.is_some() && line.zone == Zone::Text && is_status
+/// Whether the first subject is numbered as a part of the second, as `2.1` is of `2.`.
+pub fn is_numbered_under(subject: &str, parent: &str) -> bool {
+    let rest = label_of(subject).zip(label_of(parent)).and_then(|(own, outer)| own.strip_prefix(outer));
+    rest.is_some_and(|rest| rest.starts_with('.'))
 }
 
-/// A box where no task is read: in a table, a heading, HTML or a broken fence, escaped, or with an unknown mark.
-fn looks_like_task(line: &SourceLine) -> bool {
-    if matches!(line.zone, Zone::Code | Zone::Hidden) {
-        return false;
+/// `2.1` after `2.` is its sub-task, even at the same indentation.
+fn nest_by_labels(items: &mut [Item]) {
+    for at in 1..items.len() {
+        let item = &items[at];
+        let above = std::iter::successors(Some(at - 1), |&earlier| items[earlier].parent);
+        let mut siblings = above.take_while(|&earlier| Some(earlier) != item.parent).take(MAX_LEVELS);
+        let is_its_parent = |&earlier: &usize| {
+            items[earlier].section == item.section
+                && is_numbered_under(&item.subject, &items[earlier].subject)
+        };
+        items[at].parent = siblings.find(is_its_parent).or(item.parent);
     }
-    let mut content = line.content().trim_start_matches(['#', ' ', '*', '_', '~']).to_owned();
-    if line.item.is_some() {
-        content.retain(|c| c != '\\');
+}
+
+/// Namesakes under different captions get theirs in front, since a caption is neither a phase nor a parent.
+fn tell_apart_by_captions(items: &mut [Item], captions: &[&Line]) {
+    if captions.iter().all(|caption| caption.is_empty()) {
+        return;
     }
-    let mut chars = content.chars();
-    let has_odd_mark = line.item.is_some()
-        && matches!(
-            [chars.next(), chars.next(), chars.next(), chars.next()],
-            [Some('['), Some(mark), Some(']'), Some(' ')] if !mark.is_uppercase() && !mark.is_numeric()
-        );
-    let defines_link = line.item.is_none() && content.contains("]: ");
-    let mut cells = content.split('|').map(|cell| cell.trim_start_matches([' ', '-']));
-    has_odd_mark
-        || content.contains("type=\"checkbox\"")
-        || (!defines_link && cells.any(|cell| read_checkbox(cell).is_some() || cell.starts_with(SQUARES)))
+    let key = |item: &Item| (item.section, item.parent, item.subject.clone());
+    let mut only_caption: HashMap<_, Option<&Line>> = HashMap::new();
+    for (item, &caption) in items.iter().zip(captions) {
+        let only = only_caption.entry(key(item)).or_insert(Some(caption));
+        *only = only.filter(|&other| other == caption);
+    }
+    for (item, caption) in items.iter_mut().zip(captions) {
+        if !caption.is_empty() && only_caption[&key(item)].is_none() {
+            item.subject = Line::new(&clip(&format!("{caption}: {}", item.subject), MAX_LINE_CHARS - 1));
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::json::stringify;
-use crate::limits::{MAX_LINE_CHARS, MAX_NOTE_CHARS, MAX_TEXT_CHARS, check_length};
-use crate::plan::{Metadata, TaskId};
+use crate::limits::{MAX_LINE_CHARS, MAX_NOTE_CHARS, check_length};
+use crate::plan::{Check, Metadata, TaskId};
 use crate::text::{Line, Text};
 
 const START: &str = "<!-- todo {";
@@ -22,8 +22,8 @@ pub struct Tag {
     pub active_form: Line,
     #[serde(skip_serializing_if = "Text::is_empty")]
     pub note: Text,
-    #[serde(skip_serializing_if = "Text::is_empty")]
-    pub check: Text,
+    #[serde(skip_serializing_if = "Check::is_empty")]
+    pub check: Check,
     #[serde(skip_serializing_if = "Line::is_empty")]
     pub owner: Line,
     #[serde(skip_serializing_if = "Metadata::is_empty")]
@@ -56,7 +56,6 @@ impl Tag {
         let lengths = [
             ("activeForm", check_length(&self.active_form, MAX_LINE_CHARS)),
             ("note", check_length(&self.note, MAX_NOTE_CHARS)),
-            ("check", check_length(&self.check, MAX_TEXT_CHARS)),
             ("owner", check_length(&self.owner, MAX_LINE_CHARS)),
             ("metadata", self.metadata.check_limits()),
         ];

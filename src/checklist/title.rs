@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Dialect;
 use super::inline::plain_text;
-use crate::marks::{Checkbox, read_checkbox};
+use crate::marks::{Checkbox, read_any_checkbox};
 use crate::plan::{Status, TaskId};
 
 pub const TICK: char = '✅';
@@ -19,7 +19,7 @@ const DONE_AFTER: [&str; 7] = [" [DONE]", " [Done]", " [done]", " (DONE)", " (Do
 #[derive(Debug, Default)]
 pub struct Marks {
     pub checkbox: Option<Checkbox>,
-    /// A `✅` or a `[DONE]` before or after the text, with the space between.
+    /// In an item with no box, a `✅` or a `[DONE]` before or after the text, with the space between.
     pub tick: Option<Range<usize>>,
     /// Where the opening `~~` and the closing one start.
     pub strike: Option<[usize; 2]>,
@@ -37,17 +37,21 @@ pub struct Title {
 /// Reads `source[span]`, which may run over several lines.
 pub fn read_title(source: &str, span: Range<usize>, dialect: Dialect) -> Title {
     let mut marks = Marks { text: span, ..Marks::default() };
-    if let Some(mut checkbox) = read_checkbox(&source[marks.text.clone()]) {
+    if let Some(mut checkbox) = read_any_checkbox(&source[marks.text.clone()]) {
         checkbox.mark = checkbox.mark.start + marks.text.start..checkbox.mark.end + marks.text.start;
         marks.text.start += checkbox.end;
+        checkbox.status = match (dialect, source[checkbox.mark.clone()].trim()) {
+            (Dialect::Kiro, "-") => Status::InProgress,
+            (Dialect::Kiro, "~") => Status::Pending,
+            _ => checkbox.status,
+        };
         marks.checkbox = Some(checkbox);
     }
     trim(source, &mut marks.text);
     let id = if dialect == Dialect::Editor { take_id(source, &mut marks.text) } else { None };
-    marks.tick = take_tick(source, &mut marks.text);
-    // A box says more than a word does: `[ ] DONE is shown in green` is open.
-    if marks.tick.is_none() && marks.checkbox.is_none() {
-        marks.tick = take_done_word(source, &mut marks.text);
+    // Where there is a box, it alone gives the status: `[ ] Show a ✅` is open.
+    if marks.checkbox.is_none() {
+        marks.tick = take_tick(source, &mut marks.text).or_else(|| take_done_word(source, &mut marks.text));
     }
 
     let mut markdown = source[marks.text.clone()].to_owned();
@@ -63,18 +67,12 @@ pub fn read_title(source: &str, span: Range<usize>, dialect: Dialect) -> Title {
     }
     let lines: Vec<&str> =
         markdown.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    Title { status: marks.status(dialect), marks, id, text: plain_text(&lines.join(" ")).into_owned() }
+    Title { status: marks.status(), marks, id, text: plain_text(&lines.join(" ")).into_owned() }
 }
 
 impl Marks {
-    fn status(&self, dialect: Dialect) -> Status {
-        let boxed = match self.checkbox.as_ref() {
-            Some(Checkbox { status: Status::Cancelled, is_drawn: false, .. }) if dialect == Dialect::Kiro => {
-                Status::InProgress
-            }
-            Some(checkbox) => checkbox.status,
-            None => Status::Pending,
-        };
+    pub fn status(&self) -> Status {
+        let boxed = self.checkbox.as_ref().map_or(Status::Pending, |checkbox| checkbox.status);
         match (&self.tick, &self.strike) {
             _ if !boxed.is_open() => boxed,
             (Some(_), _) => Status::Completed,

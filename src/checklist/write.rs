@@ -1,26 +1,42 @@
 //! The pieces that a checklist is written from. Task text is escaped, so that it stays text in any viewer.
 
 use super::Dialect;
-use super::inline::escaped;
+use super::inline::{as_typed, escaped};
+use super::marking::Mark;
 use super::outline::is_legend_name;
 use super::tag::Tag;
-use super::title::STRIKE;
+use super::title::{STRIKE, TICK, without_done_word};
 use crate::marks::bracketed_mark;
 use crate::plan::{Phase, Plan, Status, Task};
 
-/// What goes between the brackets.
-pub fn box_mark(status: Status, dialect: Dialect) -> &'static str {
-    match (dialect, status) {
-        (Dialect::Kiro, Status::InProgress) => "-",
-        (Dialect::Kiro, Status::Cancelled) => " ",
-        _ => bracketed_mark(status),
-    }
+/// `[x] Subject`, with any mark that the dialect has for the task's status. `id` goes in front of the subject.
+pub fn boxed_title(task: &Task, id: &str, dialect: Dialect) -> String {
+    let mark = match (dialect, task.status) {
+        (Dialect::Kiro, status @ Status::InProgress) => Mark { status, sign: "-" },
+        (Dialect::Kiro, Status::Cancelled) => Mark::STRUCK,
+        (_, status) => Mark { status, sign: bracketed_mark(status) },
+    };
+    title(task, id, mark)
 }
 
-/// `[x] Subject`.
-pub fn boxed_title(task: &Task, dialect: Dialect) -> String {
-    let strike = if dialect == Dialect::Kiro && task.status == Status::Cancelled { STRIKE } else { "" };
-    format!("[{}] {strike}{}{strike}", box_mark(task.status, dialect), escaped(&task.subject))
+fn title(task: &Task, id: &str, mark: Mark) -> String {
+    let star = if task.optional { "*" } else { "" };
+    if mark.status == Status::Cancelled && mark.sign == Mark::STRUCK.sign {
+        return format!("[ ]{star} {id}{STRIKE}{}{STRIKE}", escaped(&task.subject));
+    }
+    format!("[{}]{star} {id}{}", mark.sign, as_typed(&task.subject))
+}
+
+/// A task as an item of a list that exists. `bullet` starts with its indent.
+pub fn item_lines(task: &Task, bullet: &str, mark: Mark, has_boxes: bool) -> String {
+    let title = match mark.status {
+        _ if has_boxes => title(task, "", mark),
+        Status::Completed => format!("{TICK} {}", escaped(&task.subject)),
+        Status::Cancelled => format!("{STRIKE}{}{STRIKE}", escaped(&task.subject)),
+        _ => without_done_word(escaped(&task.subject)),
+    };
+    let indent = bullet.replace(|c| c != '\t', " ");
+    format!("{bullet}{title}\n{}", fenced(&task.description, &indent))
 }
 
 /// The lines of a description in a code fence, which nothing in it can close.
@@ -55,7 +71,8 @@ pub fn whole_plan(plan: &Plan, tags_empty_phases: bool, item: impl Fn(&Task) -> 
     let shown: Vec<&Phase> = plan.phases().filter(|phase| plan.is_shown(phase)).collect();
     let mut sections = Vec::new();
     for (at, phase) in shown.into_iter().enumerate() {
-        let items: String = plan.tasks_in(phase.id).filter(|task| task.is_live()).map(&item).collect();
+        let at_its_depth = |task: &Task| indented(&item(task), &"  ".repeat(plan.depth(task)));
+        let items: String = plan.tasks_in(phase.id).filter(|task| task.is_live()).map(at_its_depth).collect();
         if items.is_empty() {
             sections.push(heading(&phase.name, 2, tags_empty_phases));
         } else if phase.name.is_empty() && at == 0 {

@@ -7,7 +7,8 @@ use std::path::Path;
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use super::real_path;
+use super::path::real_path;
+use super::stamp::Stamp;
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 
 pub struct TextFile {
@@ -37,7 +38,7 @@ impl Encoding {
         } else if self.scheme == UTF_16BE {
             bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
         } else {
-            bytes.extend(text.bytes());
+            bytes.extend_from_slice(text.as_bytes());
         }
         bytes
     }
@@ -55,20 +56,40 @@ pub fn read_text(path: &Path) -> io::Result<TextFile> {
     }
     let bytes = fs::read(path)?;
     let (text, scheme, malformed) = UTF_8.decode(&bytes);
-    if let Some(at) = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
+    let first_fault = if malformed {
+        text.find(['\0', char::REPLACEMENT_CHARACTER])
+    } else {
+        memchr::memchr(0, text.as_bytes())
+    };
+    if let Some(at) = first_fault {
         let line = text[..at].matches('\n').count() + 1;
         let reason = format!("line {line} is not UTF-8 text; save the file as UTF-8");
         return Err(io::Error::new(ErrorKind::InvalidData, reason));
     }
 
-    let mut encoding = Encoding { scheme, byte_order_mark: Vec::new() };
-    let mark_length = bytes.len() - encoding.encode(&text).len();
-    encoding.byte_order_mark = bytes[..mark_length].to_vec();
+    let mark_length = encoding_rs::Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
+    let encoding = Encoding { scheme, byte_order_mark: bytes[..mark_length].to_vec() };
     Ok(TextFile { text: text.into_owned(), encoding })
 }
 
 /// Writes all of `bytes` or leaves the old file whole. The file keeps its mode, and a link to it stays a link.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    staged(path, bytes)?.commit()
+}
+
+/// The same, unless someone has saved the file since it had `stamp`. False if they have.
+pub fn replace_if_unchanged(path: &Path, bytes: &[u8], stamp: Stamp) -> io::Result<bool> {
+    let file = staged(path, bytes)?;
+    // Waiting for the disk is most of a write, so the file is looked at after that.
+    file.sync_all()?;
+    if Stamp::of(path)? != stamp {
+        return Ok(false);
+    }
+    file.commit()?;
+    Ok(true)
+}
+
+fn staged(path: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
     let target = real_path(path);
     // Renaming over a file takes no notice of its own permissions.
     if fs::metadata(&target).is_ok_and(|metadata| metadata.permissions().readonly()) {
@@ -76,5 +97,5 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let mut file = AtomicWriteFile::open(&target)?;
     file.write_all(bytes)?;
-    file.commit()
+    Ok(file)
 }

@@ -40,6 +40,9 @@ pub struct Card {
     /// Marks a read, whose tasks did not change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub read: bool,
+    /// The tasks that the result gave the model whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub whole: Vec<TaskId>,
     /// In a record: the list that was finished, and how often that had been undone before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub of: Option<ListKey>,
@@ -123,7 +126,7 @@ impl Card {
             took: task.finished_at.zip(task.started_at).map(|(end, start)| end.seconds_since(start)),
             finished: task.finished_at.filter(|_| task.started_at.is_none()),
             note: task.note.clone(),
-            check: task.check.clone(),
+            check: task.check_text(),
             checked: task.checked,
         };
         let card = Self::new(plan, plan.list_tasks().into_iter().map(|task| (task, remark(task))));

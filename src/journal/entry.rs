@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::links::{self, StoredLink};
 use crate::json::is_default;
-use crate::plan::{Author, Change, Delta, History, List, Patch, Phase, Place, Plan, Status, Task, TaskId};
-use crate::text::Line;
+use crate::plan::{
+    Author, Change, Delta, Heading, History, List, Patch, Phase, Place, Plan, Status, Task, TaskId,
+};
+use crate::text::{Line, Text};
 use crate::time::Moment;
 
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 
-/// The `data` of an entry. Version 2 only adds keys, so this reads version 1 too.
+/// The `data` of an entry. Later versions only add keys, so this reads the earlier ones too.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Entry {
@@ -25,8 +28,13 @@ pub struct Entry {
     pub next_id: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub list: Option<List>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub list_check: Option<Text>,
     #[serde(skip_serializing_if = "is_default")]
     pub history: History,
+    /// The old and the new name of each phase that was renamed. This comes before all the rest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rename: Vec<(Line, Line)>,
     /// When the statuses in `edit`, `done` and `start` changed. The tasks' times then follow from it, and are left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Moment>,
@@ -41,6 +49,11 @@ pub struct Entry {
     pub start: Vec<TaskId>,
     #[serde(rename = "move", skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<StoredMove>,
+    /// All the phases, where their order changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub phase_order: Vec<Line>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<StoredLink>,
     #[serde(skip_serializing_if = "is_default")]
     pub by: Author,
     /// The list that the change finished. It is only drawn, and rides here so that both are saved or neither.
@@ -91,7 +104,9 @@ impl Entry {
             checkpoint: true,
             next_id: Some(plan.next_id()),
             list: Some(plan.list).filter(|list| !is_default(list)),
+            list_check: plan.list_check.non_empty(),
             history: plan.history.clone(),
+            links: links::changed(&[], &plan.links),
             add: plan.phases().map(whole).collect(),
             ..Self::default()
         }
@@ -139,42 +154,40 @@ impl Entry {
             done,
             start,
             moves: moved.into_iter().map(stored_move).collect(),
-            ..Self::default()
+            list_check: delta.list_check_before.as_ref().map(|_| plan.list_check.clone()),
+            links: delta
+                .links_before
+                .as_ref()
+                .map(|old| links::changed(old, &plan.links))
+                .unwrap_or_default(),
+            ..delta.headings_before.as_ref().map(|old| Self::of_headings(old, plan)).unwrap_or_default()
         }
     }
 
-    /// Whether all its keys are ones that its version has, and it says something.
-    pub fn is_well_formed(&self) -> bool {
-        let is_empty_plan = self.checkpoint && self.next_id == Some(1);
-        let fits_version =
-            if self.v == 1 { self.has_only_keys_of_version_1() } else { self.notice.is_none() };
-        fits_version && (!self.says_nothing() || is_empty_plan)
+    fn of_headings(old: &[Heading], plan: &Plan) -> Self {
+        let mut entry = Self::default();
+        for Heading { phase, name } in old.iter().filter(|old| old.name != plan.phase(old.phase).name) {
+            entry.rename.push((name.clone(), plan.phase(*phase).name.clone()));
+        }
+        if !plan.phases().zip(old).all(|(phase, old)| phase.id == old.phase)
+            || plan.phases().count() > old.len()
+        {
+            entry.phase_order = plan.phases().map(|phase| phase.name.clone()).collect();
+        }
+        entry
     }
 
     pub fn says_nothing(&self) -> bool {
-        self.add.is_empty()
+        let has_no_task = self.add.is_empty()
             && self.edit.is_empty()
             && self.done.is_empty()
             && self.start.is_empty()
-            && self.moves.is_empty()
-    }
-
-    fn has_only_keys_of_version_1(&self) -> bool {
-        let is_old = |patch: &Patch| {
-            let rest =
-                Patch { subject: None, status: None, description: None, active_form: None, ..patch.clone() };
-            let rest = Patch { owner: None, metadata: None, list: None, ..rest };
-            Patch { add_blocked_by: Default::default(), remove_blocked_by: Default::default(), ..rest }
-                .is_empty()
-        };
-        self.moves.is_empty()
-            && self.at.is_none()
-            && self.done.is_empty()
-            && self.start.is_empty()
-            && self.by == Author::Model
-            && is_default(&self.history)
-            && self.add.iter().all(|phase| !phase.hide_when_empty && phase.tasks.iter().all(is_old))
-            && self.edit.iter().all(is_old)
+            && self.moves.is_empty();
+        has_no_task
+            && self.rename.is_empty()
+            && self.phase_order.is_empty()
+            && self.links.is_empty()
+            && self.list_check.is_none()
     }
 
     /// The highest id that it names, or 0.
@@ -191,7 +204,7 @@ impl Entry {
         // Even if a task is lost, its id must not be handed out again.
         let last_id = self.next_id.map_or_else(|| self.highest_id(), |next_id| next_id.saturating_sub(1));
         plan.last_id = plan.last_id.max(last_id.min(TaskId::MAX.get()));
-        let mut is_whole = true;
+        let mut is_whole = replay_renames(&self.rename, plan);
         for StoredPhase { name, tasks, hide_when_empty } in self.add {
             let phase = plan.ensure_phase(&name);
             if hide_when_empty {
@@ -210,10 +223,17 @@ impl Entry {
         let done = self.done.into_iter().map(|id| plain_edit(id, Status::Completed));
         let started = self.start.into_iter().map(|id| plain_edit(id, Status::InProgress));
         for patch in self.edit.into_iter().chain(done).chain(started) {
-            is_whole &= replay_edit(patch, self.at, self.notice.is_some(), plan);
+            is_whole &= replay_edit(patch, self.at, plan);
         }
         for stored_move in self.moves {
             is_whole &= stored_move.replay(plan);
+        }
+        is_whole &= replay_phase_order(self.phase_order, plan);
+        for link in self.links {
+            is_whole &= link.replay(plan);
+        }
+        if let Some(command) = self.list_check {
+            plan.list_check = command;
         }
         plan.list = self.list.unwrap_or(plan.list);
         plan.era = self.era.unwrap_or(plan.era);
@@ -257,14 +277,27 @@ fn moment_of(changes: &[Change]) -> Option<Moment> {
     Some(moment)
 }
 
-/// Version 1 did not store who closed a task, but only an edit that the model did not make has a notice.
-fn replay_edit(patch: Patch, at: Option<Moment>, has_notice: bool, plan: &mut Plan) -> bool {
-    let Some(mut task) = plan.task(patch.id).cloned() else { return false };
-    if has_notice && patch.status.is_some_and(|status| !status.is_open()) {
-        task.closed_by = Author::Person;
-    } else if patch.status.is_some_and(|status| status.is_open()) {
-        task.closed_by = Author::default();
+fn replay_renames(renames: &[(Line, Line)], plan: &mut Plan) -> bool {
+    if renames.is_empty() {
+        return true;
     }
+    let mut headings = plan.headings();
+    for (old, new) in renames {
+        if let Some(phase) = plan.phase_named(old) {
+            headings[plan.phase(phase).index].name = new.clone();
+        }
+    }
+    plan.arrange(&headings).is_ok()
+}
+
+fn replay_phase_order(names: Vec<Line>, plan: &mut Plan) -> bool {
+    let headings: Vec<Heading> =
+        names.into_iter().map(|name| Heading { phase: plan.ensure_phase(&name), name }).collect();
+    headings.is_empty() || plan.arrange(&headings).is_ok()
+}
+
+fn replay_edit(patch: Patch, at: Option<Moment>, plan: &mut Plan) -> bool {
+    let Some(mut task) = plan.task(patch.id).cloned() else { return false };
     let old_status = task.status;
     patch.apply(&mut task);
     if let Some(at) = at {

@@ -2,17 +2,16 @@
 
 mod card;
 mod entry;
+mod links;
 mod others;
 mod peers;
 mod restore;
 mod salvage;
 mod stored;
+mod upgrade;
 
 pub use card::{Card, CardItem, CardPhase, Remark, Touch};
-pub use others::{
-    CHECK_ENTRY, CheckRun, EXPORT_ENTRY, EarlierExported, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY,
-    PEER_RECORD_ENTRY, RUN_MESSAGE,
-};
+pub use others::{CHECK_ENTRY, CheckRun, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PEER_RECORD_ENTRY, RUN_MESSAGE};
 pub use restore::{Flaw, Restored, earlier_plans, restore};
 pub use stored::{Stored, TOOL_NAME, stored_in};
 
@@ -41,11 +40,8 @@ pub struct Written {
 impl Journal {
     /// The entry for `delta`, which `plan` has just undergone.
     pub fn write(self, plan: &Plan, delta: &Delta) -> Written {
-        // Phases are stored by name, and history only in checkpoints.
-        let is_checkpoint = self.bytes_until_checkpoint == 0
-            || delta.replaced.is_some()
-            || delta.headings_before.is_some()
-            || delta.unfinished;
+        // History is stored only in checkpoints.
+        let is_checkpoint = self.bytes_until_checkpoint == 0 || delta.replaced.is_some() || delta.unfinished;
         let mut entry = if is_checkpoint { Entry::checkpoint(plan) } else { Entry::change(plan, delta) };
         entry.by = delta.author;
         if delta.finished && plan.progress().done() > 0 {

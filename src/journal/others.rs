@@ -1,6 +1,4 @@
-//! The entries that do not hold the plan: what the model was told, the checks that ran, and what was exported.
-
-use std::collections::BTreeSet;
+//! The entries that do not hold the plan: what the model was told, and the checks that ran.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,14 +10,13 @@ pub const MEMO_ENTRY: &str = "pi-todo-native:memo";
 /// What format 1 called a memo.
 pub const OLD_MEMO_ENTRY: &str = "pi-todo-native:note";
 pub const CHECK_ENTRY: &str = "pi-todo-native:check";
-pub const EXPORT_ENTRY: &str = "pi-todo-native:export";
 /// What `pi-todo-agent` saved for a finished list.
 pub const PEER_RECORD_ENTRY: &str = "pi-todo-agent:completed";
 /// The `customType` of the messages that send the agent on during a run.
 pub const RUN_MESSAGE: &str = "pi-todo-native:run";
 
 /// Something that the tool told the model. It goes into every later request at the same place.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Memo {
     /// The timestamp of the last assistant message before it, or 0.
@@ -32,9 +29,15 @@ pub struct Memo {
     /// Whether it was added to a tool result, where it stays even if a message comes to follow that.
     #[serde(default, skip_serializing_if = "is_default")]
     pub on_result: bool,
+    /// Where it follows a loss of context: the next id then. The model has forgotten its own tasks below that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forgotten: Option<u64>,
+    /// In a brief, the tasks that the context then held whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub whole: Vec<TaskId>,
 }
 
-/// A command that was handed to Pi's `bash` tool as the check of these tasks.
+/// A command that was handed to Pi's shell tool as the check of these tasks. A task that the call was to add is not among them.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CheckRun {
     pub era: u32,
@@ -43,11 +46,4 @@ pub struct CheckRun {
     pub passed: bool,
     /// In words, such as "failed with exit code 1".
     pub outcome: Line,
-}
-
-/// Replaced plans whose work has been ticked in a file. They can no longer remember that themselves.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct EarlierExported {
-    pub file: Line,
-    pub eras: BTreeSet<u32>,
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::entry::Entry;
+use super::links::drop_stray_items;
 use super::peers::read_snapshot;
 use super::salvage::{Salvaged, read_entry};
+use super::upgrade::Upgrade;
 use super::{Journal, Stored};
 use crate::json;
 use crate::plan::{Author, Draft, Plan};
@@ -76,11 +78,13 @@ struct Gathered {
 pub fn restore(branch: impl Iterator<Item = Stored>) -> Restored {
     let Gathered { found, mut flaws, is_foreign } = gather(branch);
     let (mut plan, mut journal) = (Plan::default(), Journal::default());
-    for (position, Found { entry, bytes, is_base }) in found.into_iter().rev().enumerate() {
+    let mut upgrade = Upgrade::default();
+    for (position, Found { mut entry, bytes, is_base }) in found.into_iter().rev().enumerate() {
         let follows = position > 0 && entry.era.map_or(!entry.checkpoint, |era| era == plan.era);
         if !follows {
-            plan = Plan::default();
+            (plan, upgrade) = Default::default();
         }
+        upgrade.prepare(&mut entry);
         journal = journal.after(entry.checkpoint, bytes);
         let is_whole = entry.replay(&mut plan);
         if !is_whole || !(follows || is_base) {
@@ -93,10 +97,11 @@ pub fn restore(branch: impl Iterator<Item = Stored>) -> Restored {
         draft.commit();
         flaws.insert(Flaw::Damaged);
     }
-    if plan.gather_open_tasks() {
+    let was_upgraded = upgrade.finish(&mut plan);
+    if plan.gather_open_tasks() | drop_stray_items(&mut plan) {
         flaws.insert(Flaw::Damaged);
     }
-    if is_foreign || !flaws.is_empty() {
+    if is_foreign || was_upgraded || !flaws.is_empty() {
         journal = Journal::default();
     }
     Restored { plan, journal, flaws }

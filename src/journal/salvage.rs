@@ -5,6 +5,8 @@ use serde_json::{Map, Value, json};
 
 use super::Flaw;
 use super::entry::{Entry, StoredMove, StoredPhase, VERSION};
+use super::links::StoredLink;
+use super::upgrade::fits_its_version;
 use crate::json;
 use crate::plan::{Patch, TaskId};
 
@@ -29,7 +31,9 @@ pub fn read_entry(data: &str) -> Result<Salvaged, Flaw> {
     if lacks_head && entry.says_nothing() {
         return Err(Flaw::Damaged);
     }
-    Ok(Salvaged { is_damaged: was_pruned || lacks_head || !entry.is_well_formed(), entry })
+    let is_empty_plan = entry.checkpoint && entry.next_id == Some(1);
+    let is_well_formed = fits_its_version(&entry) && (is_empty_plan || !entry.says_nothing());
+    Ok(Salvaged { is_damaged: was_pruned || lacks_head || !is_well_formed, entry })
 }
 
 fn prune_entry(entry: &Value) -> Value {
@@ -39,6 +43,7 @@ fn prune_entry(entry: &Value) -> Value {
     prune_items(&mut entry, "done", if_valid::<TaskId>);
     prune_items(&mut entry, "start", if_valid::<TaskId>);
     prune_items(&mut entry, "move", if_valid::<StoredMove>);
+    prune_items(&mut entry, "links", if_valid::<StoredLink>);
     valid_keys::<Entry>(&entry, &json!({}))
 }
 

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::named;
+use super::handover::shared_check;
 use super::tokens::{Allowance, estimate, quote};
+use super::{named, run_rules};
 use crate::plan::{Author, PhaseId, Plan, Standing, Status, Task, TaskId};
+use crate::run::Run;
 use crate::summary::{holding_ids, id_runs};
-use crate::text::Line;
+use crate::text::{Line, listing};
 
 /// The limit of 1,500 tokens, less the preamble and the lines that count what is left out.
 const BRIEF_TOKENS: usize = 1_330;
@@ -17,7 +19,9 @@ const CORRECTION_TOKENS: usize = 300;
 const LATEST_NOTES: usize = 5;
 
 /// The brief, in the room that the other `parts` of its memo leave. `None` if the model needs to know nothing.
-pub fn brief(plan: &Plan, parts: &[String]) -> Option<String> {
+///
+/// `active` is the task in progress, given whole.
+pub fn brief(plan: &Plan, run: Option<&Run>, active: Option<String>, parts: &[String]) -> Option<String> {
     let corrections = corrections(plan);
     let tally = plan.progress();
     let closed_by_others = plan.listed(Standing::Completed, None).any(|task| task.closed_by != Author::Model);
@@ -26,10 +30,11 @@ pub fn brief(plan: &Plan, parts: &[String]) -> Option<String> {
     }
     let taken: usize = parts.iter().map(|part| estimate(part)).sum();
     let mut allowance = Allowance(BRIEF_TOKENS.saturating_sub(taken).max(LEAST_TOKENS));
-    let details = next_task_details(plan, allowance.0 / 4);
-    for line in corrections.iter().chain(&details) {
+    let setting = setting(plan, run);
+    for line in corrections.iter().chain(&setting).chain(&active) {
         allowance.spend(line);
     }
+    allowance.0 = allowance.0.max(LEAST_TOKENS / 2);
     // What is done keeps a share, however much is open.
     let done_share = (tally.done() * 70).min(allowance.0 / 4);
     allowance.0 -= done_share;
@@ -39,11 +44,12 @@ pub fn brief(plan: &Plan, parts: &[String]) -> Option<String> {
         (0, total) => format!("Your plan, {total}/{total} done. No task is open."),
         (_, total) => format!("Your plan, {}/{total} done. Open tasks, pending unless marked:", tally.done()),
     }];
-    lines.extend(open_tasks(plan, &mut allowance));
-    lines.extend(details);
+    lines.extend(open_tasks(plan, run, &mut allowance));
+    lines.extend(active);
     allowance.0 += done_share;
     lines.extend(done_tasks(plan, &mut allowance));
     lines.extend(corrections);
+    lines.extend(setting);
     Some(lines.join("\n"))
 }
 
@@ -86,26 +92,34 @@ pub fn corrections(plan: &Plan) -> Vec<String> {
     lines
 }
 
-fn next_task_details(plan: &Plan, tokens: usize) -> Vec<String> {
-    let Some(task) = plan.next_task() else { return Vec::new() };
+/// The files that the plan follows, the check that its tasks share, and what a run is for.
+fn setting(plan: &Plan, run: Option<&Run>) -> Vec<String> {
     let mut lines = Vec::new();
-    if !task.description.is_empty() {
-        lines.push(format!("Description of {}: {}", task.id, quote(&task.description, tokens)));
+    let files = listing(plan.followed(), 10, |link| quote(&link.file, 100));
+    if !files.is_empty() {
+        lines.push(format!(
+            "The plan follows {files}. Its boxes are ticked for you when you complete tasks with todo. Read it for what the items leave out, such as rules in its prose."
+        ));
     }
-    if task.has_check() {
-        lines.push(format!("Check of {}: {}", task.id, quote(&task.check, tokens / 3)));
+    let shared = shared_check(plan);
+    if !shared.is_empty() {
+        lines.push(format!("Completing any task runs this check: {}", quote(&shared.text(), 120)));
     }
+    lines.extend(run.map(|run| run_rules(run, plan)));
     lines
 }
 
-/// The most pressing tasks that fit, in plan order.
-fn open_tasks(plan: &Plan, allowance: &mut Allowance) -> Vec<String> {
-    let open = plan.progress().open();
+/// The first tasks that fit, of the run or else of the plan. What is in progress or waiting has first claim.
+fn open_tasks(plan: &Plan, run: Option<&Run>, allowance: &mut Allowance) -> Vec<String> {
+    let mut tasks: Vec<&Task> =
+        plan.open_tasks().filter(|task| run.is_none_or(|run| run.tasks().contains(&task.id))).collect();
+    tasks.sort_by_cached_key(|task| (task.status == Status::Pending, plan.position(task.id)));
+    let open = tasks.len();
     // Long subjects are cut so that more tasks fit. One of ten words stays whole, or two could read the same.
     let subject_tokens = (allowance.0 / open.max(1)).saturating_sub(10).clamp(36, 90);
     let mut chosen: Vec<&Task> = Vec::new();
     let mut phases = BTreeSet::new();
-    for task in plan.open_tasks() {
+    for task in tasks {
         let mut text = open_line(plan, task, subject_tokens);
         if !phases.contains(&task.phase) {
             text.extend(heading(plan, task.phase));
@@ -124,7 +138,10 @@ fn open_tasks(plan: &Plan, allowance: &mut Allowance) -> Vec<String> {
         lines.extend(run.iter().map(|task| open_line(plan, task, subject_tokens)));
     }
     if chosen.len() < open {
-        lines.push(format!("{} more open; todo view lists them.", open - chosen.len()));
+        lines.push(format!("{} more open. You are given each when it is next.", open - chosen.len()));
+    }
+    if open < plan.progress().open() {
+        lines.push(format!("{} more open outside this run.", plan.progress().open() - open));
     }
     lines
 }
@@ -142,15 +159,13 @@ fn open_line(plan: &Plan, task: &Task, subject_tokens: usize) -> String {
         Status::Pending => format!("{} {}", task.id, quote(&task.subject, subject_tokens)),
         status => format!("{} [{}] {}", task.id, status.name(), quote(&task.subject, 90)),
     };
+    line.insert_str(0, &"  ".repeat(plan.depth(task)));
     if let Some(remark) = task.remark() {
         line += &format!(" ({})", quote(&remark, 40));
     }
     let blockers = holding_ids(plan, task, 5);
     if !blockers.is_empty() {
         line += &format!(" blocked by {blockers}");
-    }
-    if !task.description.is_empty() && plan.next_task().is_none_or(|next| next.id != task.id) {
-        line += " (has description)";
     }
     line
 }

@@ -15,6 +15,7 @@ pub struct NetEdits {
     pub authors: BTreeSet<Author>,
     pub replaced: bool,
     pub rearranged_phases: bool,
+    pub changed_list_check: bool,
     /// In the order of their ids.
     pub changes: Vec<Change>,
 }
@@ -30,6 +31,14 @@ pub fn tell_edits(plan: &Plan, edits: &NetEdits) -> Option<String> {
         if edits.rearranged_phases {
             parts.push("Renamed or reordered phases".into());
         }
+        if edits.changed_list_check && plan.list_check().is_empty() {
+            parts.push("Ended the check that every task had".into());
+        } else if edits.changed_list_check {
+            parts.push(format!(
+                "Gave every task, and each that is added, the check {}",
+                quote(plan.list_check(), 100)
+            ));
+        }
         let added: Vec<&Change> = edits.changes.iter().filter(|change| change.is_new()).collect();
         if !added.is_empty() {
             parts.push(format!("Added {}", every_task(plan, &added)));
@@ -39,11 +48,16 @@ pub fn tell_edits(plan: &Plan, edits: &NetEdits) -> Option<String> {
     if parts.is_empty() {
         return None;
     }
-    let who = match (edits.authors.contains(&Author::Person), edits.authors.contains(&Author::Extension)) {
-        (true, true) => "The user and another extension",
-        (false, true) => "Another extension",
-        (_, false) => "The user",
+    let name = |author: &Author| match author {
+        Author::Model => "your change to the task file",
+        Author::Person => "the user",
+        Author::Extension => "another extension",
+        Author::Tool => "the run",
     };
+    let mut who = edits.authors.iter().map(name).collect::<Vec<_>>().join(" and ");
+    if let Some(first) = who.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
     Some(format!("{who} edited the plan: {}.", parts.join("; ")))
 }
 
@@ -60,7 +74,11 @@ fn every_task(plan: &Plan, changes: &[&Change]) -> String {
 fn in_full(plan: &Plan, change: &Change) -> String {
     let mut text = named(&change.after) + &summary::particulars(plan, change);
     let patch = change.patch();
-    for (name, value) in [("note", patch.note), ("check", patch.check), ("description", patch.description)] {
+    for (name, value) in [
+        ("note", patch.note),
+        ("check", patch.check.map(|check| check.text())),
+        ("description", patch.description),
+    ] {
         if let Some(value) = value.filter(|value| !value.is_empty()) {
             text += &format!(" with the {name} {}", quote(&value, 40));
         }

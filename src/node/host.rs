@@ -9,7 +9,7 @@ use napi::{Result, ValueType};
 use napi_derive::napi;
 
 use crate::json::JsonView;
-use crate::session::Host;
+use crate::session::{Host, ToolSource};
 
 /// It does not throw: a value that cannot be written as JSON gives `undefined`.
 pub type Stringify<'a> = Function<'a, Unknown<'a>, Option<String>>;
@@ -24,6 +24,9 @@ pub struct PiHost<'a> {
     pub entry_before: Function<'a, Option<Unknown<'a>>, Option<Unknown<'a>>>,
     #[napi(ts_type = "(value: unknown) => string | undefined")]
     pub stringify: Stringify<'a>,
+    /// Returns Pi's word for where an active tool comes from.
+    #[napi(ts_type = "(name: string) => string | undefined")]
+    pub tool_source: Function<'a, String, Option<String>>,
 }
 
 /// Calls JavaScript, and leaves whatever cut it short for Node to deal with. `Function::call` would clear that, and a
@@ -43,6 +46,11 @@ impl Host for PiHost<'_> {
             Ok(Some(reason)) => Err(reason),
             Err(error) => Err(error.reason.clone()),
         }
+    }
+
+    fn tool(&self, name: &str) -> Option<ToolSource> {
+        let source = call_back(&self.tool_source, name.to_owned()).ok()??;
+        Some(if source == "builtin" { ToolSource::Pi } else { ToolSource::Extension })
     }
 
     fn branch(&self) -> impl Iterator<Item = impl JsonView> {

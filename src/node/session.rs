@@ -13,8 +13,8 @@ use super::json::{Json, Parsed};
 use super::{Refused, exclusive};
 use crate::call::Call;
 use crate::session::{
-    Answer, Caller, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement, PanelAction, PanelInput,
-    RowState, RunMessage, Session, Step, StepData, Stop, Viewport,
+    AfterStop, AfterTurn, Answer, Caller, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement,
+    PanelAction, PanelInput, RowState, RunMessage, Session, Settling, Step, StepData, TurnEnd, Viewport,
 };
 use crate::settings::Settings;
 use crate::view::{Palette, Terminal};
@@ -110,8 +110,8 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
-    pub fn close(&self) -> Result<Json<WithEffects<()>>> {
-        self.with_effects(Session::close)
+    pub fn close(&self, host: PiHost) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.close(&host))
     }
 
     /// Reads a call's raw arguments.
@@ -128,11 +128,10 @@ impl SessionHandle {
     pub fn call(
         &self,
         call: String,
-        is_nested: bool,
-        is_serial: bool,
+        id: String,
         host: PiHost,
     ) -> Result<Json<WithEffects<StepData<'static>>>> {
-        self.step(|session| session.call(&call, Caller::Tool { is_nested, is_serial }, &host))
+        self.step(|session| session.call(&call, Caller::Tool(id), &host))
     }
 
     /// Runs the call of a `todo:request`.
@@ -169,8 +168,58 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
-    pub fn message_sent(&self, source: String) -> Result<Json<WithEffects<()>>> {
-        self.with_effects(|session| session.message_sent(&source))
+    pub fn message_sent(&self, source: String, host: PiHost) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.message_sent(&source, &host))
+    }
+
+    /// The model is about to use a tool other than this one.
+    #[napi(catch_unwind)]
+    pub fn tool_starting(&self, id: String, host: PiHost) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.tool_starting(&id, &host))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn tool_ran(
+        &self,
+        id: String,
+        is_error: bool,
+        exit_code: Option<i64>,
+        host: PiHost,
+    ) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.tool_ran(&id, is_error, exit_code, &host))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn tool_ended(&self, id: String, host: PiHost) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(|session| session.tool_ended(&id, &host))
+    }
+
+    /// Returns how many milliseconds to wait first.
+    #[napi(catch_unwind)]
+    pub fn turn_starting(&self, host: PiHost) -> Result<u32> {
+        Ok(self.session()?.turn_starting(&host))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn turn_ended(&self, end: Parsed<TurnEnd>, host: PiHost) -> Result<Json<WithEffects<AfterTurn>>> {
+        self.with_effects(|session| session.turn_ended(&end.0, &host))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn compaction_ended(&self, reason: String) -> Result<()> {
+        self.session()?.compaction_ended(&reason);
+        Ok(())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn is_run_on(&self) -> Result<bool> {
+        Ok(self.session()?.is_run_on())
+    }
+
+    /// Returns the message that sends the agent on, if a run is on and was not interrupted.
+    #[napi(catch_unwind)]
+    pub fn agent_idle(&self, host: PiHost) -> Result<Json<WithEffects<Option<RunMessage>>>> {
+        self.with_effects(|session| session.agent_idle(&host))
     }
 
     #[napi(catch_unwind)]
@@ -183,10 +232,13 @@ impl SessionHandle {
         self.with_effects(Session::agent_started)
     }
 
-    /// Returns the message that sends the agent on, if a run is on and goes on.
     #[napi(catch_unwind)]
-    pub fn agent_stopping(&self, stop: Parsed<Stop>) -> Result<Json<WithEffects<Option<RunMessage>>>> {
-        self.with_effects(|session| session.agent_stopping(&stop.0))
+    pub fn agent_stopping(
+        &self,
+        settling: Parsed<Settling>,
+        host: PiHost,
+    ) -> Result<Json<WithEffects<AfterStop>>> {
+        self.with_effects(|session| session.agent_stopping(&settling.0, &host))
     }
 
     #[napi(catch_unwind)]

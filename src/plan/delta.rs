@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Author, Heading, List, Patch, PhaseId, Place, Plan, Status, Task, TaskId};
+use super::{Author, Heading, Link, List, Patch, PhaseId, Place, Plan, Status, Task, TaskId};
+use crate::text::Text;
 
 /// What became of one task.
 #[derive(Clone, Debug)]
@@ -56,6 +57,8 @@ pub struct Move {
 #[derive(Clone, Debug, Default)]
 pub struct Delta {
     pub author: Author,
+    /// Whether it only took over what a file says.
+    pub is_from_file: bool,
     /// The plan that was thrown away. The other fields then speak of the plan that took its place.
     pub replaced: Option<Rc<Plan>>,
     /// The phases that were created, and those that are now hidden when empty, in plan order.
@@ -66,6 +69,10 @@ pub struct Delta {
     pub changes: Vec<Change>,
     pub moves: Vec<Move>,
     pub list_before: List,
+    /// The list's old check, where that changed.
+    pub list_check_before: Option<Text>,
+    /// The old links, where any changed.
+    pub links_before: Option<Vec<Rc<Link>>>,
     /// Whether this closed the current list's last open task.
     pub finished: bool,
     /// Whether this took back the finishing of a list.
@@ -74,7 +81,7 @@ pub struct Delta {
 
 impl Delta {
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty() && !self.changes_outline()
+        self.changes.is_empty() && !self.changes_outline() && self.links_before.is_none()
     }
 
     /// Whether there is anything to tell beyond the fields that the tool keeps by itself.
@@ -93,6 +100,9 @@ impl Delta {
     }
 
     fn changes_outline(&self) -> bool {
-        self.replaced.is_some() || !self.phases.is_empty() || self.headings_before.is_some()
+        self.replaced.is_some()
+            || !self.phases.is_empty()
+            || self.headings_before.is_some()
+            || self.list_check_before.is_some()
     }
 }

@@ -1,17 +1,17 @@
 //! A change in the making.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 use std::ops::Deref;
 use std::rc::Rc;
 
 use super::phase::Phases;
 use super::{
-    Author, Carried, Change, Delta, Heading, History, List, Move, PhaseId, Place, Plan, Status, Task, TaskId,
-    Violation,
+    Author, Carried, Change, Delta, Heading, History, Link, List, Move, PhaseId, Place, Plan, Status, Task,
+    TaskId, Violation,
 };
 use crate::limits::MAX_TASKS;
-use crate::text::Line;
+use crate::text::{Line, Text};
 use crate::time::Moment;
 
 /// Edits a plan in place, and takes everything back when it is dropped without being committed.
@@ -23,6 +23,7 @@ pub struct Draft<'a> {
     pub(super) start: Start,
     /// Whether the change only follows a file, which may break the rules.
     pub(super) is_from_file: bool,
+    pub(super) run: Option<&'a BTreeSet<TaskId>>,
     now: Moment,
     replaced: Option<Rc<Plan>>,
     /// The first version of each task that was touched. `None` for a new one.
@@ -31,10 +32,25 @@ pub struct Draft<'a> {
     /// The first place of each task that has had another task put before it or taken from there.
     first_places: BTreeMap<TaskId, Place>,
     phases_before: Option<Phases>,
+    list_check_before: Option<Text>,
+    links_before: Option<Vec<Rc<Link>>>,
     hidden: Vec<PhaseId>,
     may_finish: bool,
     unfinished: bool,
     committed: bool,
+}
+
+/// Who makes a change, and the tasks of the run that is on, if one is.
+#[derive(Clone, Copy)]
+pub struct Actor<'a> {
+    pub author: Author,
+    pub run: Option<&'a BTreeSet<TaskId>>,
+}
+
+impl From<Author> for Actor<'_> {
+    fn from(author: Author) -> Self {
+        Self { author, run: None }
+    }
 }
 
 /// How the plan stood before any task or phase was touched.
@@ -62,7 +78,8 @@ impl Deref for Draft<'_> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(plan: &'a mut Plan, author: Author) -> Self {
+    pub fn new(plan: &'a mut Plan, actor: impl Into<Actor<'a>>) -> Self {
+        let Actor { author, run } = actor.into();
         Self {
             start: Start::of(plan),
             may_finish: plan.overall().open() > 0,
@@ -75,6 +92,9 @@ impl<'a> Draft<'a> {
             moves: Vec::new(),
             first_places: BTreeMap::new(),
             phases_before: None,
+            list_check_before: None,
+            links_before: None,
+            run,
             hidden: Vec::new(),
             unfinished: false,
             committed: false,
@@ -85,9 +105,18 @@ impl<'a> Draft<'a> {
         self.author
     }
 
-    /// The plan that this draft has thrown away, if any.
-    pub fn replaced(&self) -> Option<&Plan> {
-        self.replaced.as_deref()
+    /// Says that the change only follows a file.
+    pub fn follow_file(&mut self) {
+        self.is_from_file = true;
+    }
+
+    /// The list's check before this draft, which ends it by finishing the list.
+    pub fn list_check_at_start(&self) -> &Text {
+        self.list_check_before.as_ref().filter(|_| self.list_check.is_empty()).unwrap_or(&self.list_check)
+    }
+
+    pub fn is_during_run(&self) -> bool {
+        self.run.is_some()
     }
 
     /// Whether this draft made the task, so that it does not exist unless the draft is committed.
@@ -117,6 +146,10 @@ impl<'a> Draft<'a> {
         }
         let finished = self.may_finish && self.overall().open() == 0;
         self.plan.list.finished |= finished;
+        // A run may yet gain tasks, and they need the check too.
+        if finished && self.run.is_none() {
+            self.set_list_check(Text::default());
+        }
 
         let order_is_as_it_was = self.first_places.iter().all(|(&id, &place)| self.place_of(id) == place);
         let moves = if order_is_as_it_was { Vec::new() } else { self.moves.clone() };
@@ -127,12 +160,15 @@ impl<'a> Draft<'a> {
         }
         Delta {
             author: self.author,
+            is_from_file: self.is_from_file,
             replaced: self.replaced.clone(),
             phases: self.changed_phases(),
             headings_before: self.phases_before.as_ref().map(Phases::headings),
             changes: self.changes(&moves),
             moves,
             list_before: self.start.list,
+            list_check_before: self.list_check_before.clone().filter(|old| *old != self.list_check),
+            links_before: self.links_before.clone().filter(|old| *old != self.links),
             finished,
             unfinished: self.unfinished,
         }
@@ -189,7 +225,7 @@ impl Draft<'_> {
                 plan.history.carried.push(source);
             }
         }
-        self.swap(plan);
+        self.swap_keeping_check(plan);
     }
 
     /// Takes a swap back, as if it had not happened.
@@ -201,7 +237,16 @@ impl Draft<'_> {
     fn begin_era(&mut self, mut plan: Plan) {
         plan.era = self.last_era().wrapping_add(1);
         plan.history = History { last_era: 0, ..History::after(self.plan, self.author) };
+        self.swap_keeping_check(plan);
+    }
+
+    /// The list's check holds for whatever list comes next.
+    fn swap_keeping_check(&mut self, plan: Plan) {
+        let list_check = self.list_check.clone();
         self.swap(plan);
+        if self.list_check.is_empty() {
+            self.set_list_check(list_check);
+        }
     }
 
     fn swap(&mut self, plan: Plan) {
@@ -209,6 +254,32 @@ impl Draft<'_> {
         self.start = Start::of(&plan);
         self.replaced = Some(Rc::new(mem::replace(self.plan, plan)));
         self.may_finish = false;
+    }
+}
+
+/// What the plan keeps beside its tasks.
+impl Draft<'_> {
+    /// The empty command ends the list's check.
+    pub fn set_list_check(&mut self, command: Text) {
+        if command == self.list_check {
+            return;
+        }
+        let old = mem::replace(&mut self.plan.list_check, command);
+        self.list_check_before.get_or_insert(old);
+        let open: Vec<Task> = self.tasks().filter(|task| task.status.is_open()).cloned().collect();
+        for task in open {
+            self.put(Task { exempt: false, ..task });
+        }
+    }
+
+    pub fn set_link(&mut self, link: Link) {
+        self.links_before.get_or_insert_with(|| self.plan.links.clone());
+        self.plan.put_link(link);
+    }
+
+    pub fn end_link(&mut self, file: &Line) {
+        self.links_before.get_or_insert_with(|| self.plan.links.clone());
+        self.plan.links.retain(|link| link.file != *file);
     }
 }
 
@@ -260,7 +331,7 @@ impl Draft<'_> {
     /// Appends a pending task to a phase.
     pub fn add(&mut self, phase: PhaseId, subject: Line) -> Result<TaskId, Violation> {
         let id = TaskId::new(self.last_id.saturating_add(1)).ok_or(Violation::OutOfIds)?;
-        self.put(Task { subject, ..Task::blank(id, phase) });
+        self.put(Task { subject, added_by: self.author, ..Task::blank(id, phase) });
         Ok(id)
     }
 
@@ -269,12 +340,9 @@ impl Draft<'_> {
         let old_status = self[task.id].status;
         if task.status != old_status {
             task.checked &= task.status == Status::Deleted;
-            task.closed_by = match task.status {
-                status if status.is_open() => Author::default(),
-                // Tidying away what the person cancelled does not make it the model's doing.
-                Status::Deleted if self[task.id].is_withdrawn() => task.closed_by,
-                _ => self.author,
-            };
+            // Tidying away what the person cancelled does not make it the model's doing.
+            let only_tidies = task.status == Status::Deleted && self[task.id].is_withdrawn();
+            task.credit_status_to(if only_tidies { task.closed_by } else { self.author });
         }
         task.stamp(old_status, self.now);
         self.put(task);
@@ -291,6 +359,9 @@ impl Draft<'_> {
         let joins = self.task(task.id).is_none_or(|old| !old.status.is_open() && task.status.is_open());
         if joins {
             task.list = self.unfinished_list();
+        }
+        if task.status.is_open() {
+            task.list_check = if task.exempt { Text::default() } else { self.list_check.clone() };
         }
         let id = task.id;
         let old = self.plan.put(task);
@@ -317,6 +388,12 @@ impl Draft<'_> {
         ids
     }
 
+    /// Counts a task as moved, even if it already stands where it was sent. So every move of a call is reported.
+    pub fn count_as_moved(&mut self, id: TaskId) {
+        self.touched.entry(id).or_insert_with(|| Some(self.plan.slots[&id].task.clone()));
+        self.moves.push(Move { id, from: self.place_of(id) });
+    }
+
     /// Moves one task alone. [`Self::place`] also moves its sub-tasks.
     pub fn move_to(&mut self, id: TaskId, place: Place) {
         let from = self.place_of(id);
@@ -328,10 +405,19 @@ impl Draft<'_> {
             let place = self.place_of(id);
             self.first_places.entry(id).or_insert(place);
         }
-        let task = self.plan.slots[&id].task.clone();
-        self.touched.entry(id).or_insert(Some(task));
-        self.moves.push(Move { id, from });
+        self.count_as_moved(id);
         self.plan.relocate(id, place);
+    }
+
+    /// Gives a new task the status that it came with. When it was worked on is not known, so it gets no times.
+    pub fn put_as_found(&mut self, mut task: Task) {
+        // No one can be said to have cancelled what arrives struck through.
+        if task.status.is_open() {
+            task.credit_status_to(self.author);
+        } else {
+            task.list_check = Text::default();
+        }
+        self.put(task);
     }
 
     /// Makes the tasks that are added next a list of their own, unless work is open. That list may be finished at once.
@@ -379,6 +465,12 @@ impl Drop for Draft<'_> {
         self.plan.phases.truncate(self.start.phases);
         for &phase in self.hidden.iter().filter(|phase| phase.0 < self.start.phases) {
             self.plan.phases.set_hide_when_empty(phase, false);
+        }
+        if let Some(command) = self.list_check_before.take() {
+            self.plan.list_check = command;
+        }
+        if let Some(links) = self.links_before.take() {
+            self.plan.links = links;
         }
         if self.unfinished {
             self.plan.history.unfinished.pop();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::{PhaseId, Position, Task, TaskId};
+use super::{PhaseId, Position, Status, Task, TaskId};
 use crate::text::{fold, label_of};
 
 /// A live task's status, with `pending` split by what keeps the task from being next.
@@ -153,6 +153,8 @@ pub(super) struct Contents {
     /// Each task that has a parent, after that parent.
     pub subtasks: BTreeSet<(TaskId, TaskId)>,
     pub open_checks: usize,
+    /// The completed tasks that have a check of the person's, each after its list.
+    pub completed_checks: BTreeSet<(u32, TaskId)>,
 }
 
 impl Contents {
@@ -182,6 +184,9 @@ impl Contents {
             }
             if task.is_withdrawn() {
                 count.mark(&mut self.withdrawn, (folded_hash(&task.subject), task.id));
+            }
+            if task.status == Status::Completed && task.has_persons_check() {
+                count.mark(&mut self.completed_checks, (task.list, task.id));
             }
             if task.status.is_open() && task.has_check() {
                 count.apply(&mut self.open_checks);

@@ -152,8 +152,10 @@ impl Draft<'_> {
     pub fn drop_subtasks_too(&mut self) {
         for id in self.newly_dropped() {
             let status: Status = self[id].status;
-            let open: Vec<TaskId> =
-                self.descendants(id).filter(|task| task.status.is_open()).map(|task| task.id).collect();
+            // A file says for itself which of its items are open.
+            let follows =
+                |task: &&Task| task.status.is_open() && !(self.is_from_file && self.is_linked(task.id));
+            let open: Vec<TaskId> = self.descendants(id).filter(follows).map(|task| task.id).collect();
             for id in open {
                 self.edit(id, |task| task.set_status(status));
             }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Author, IdSet, Metadata, PhaseId, Source, Status, Task, TaskId};
+use super::{Author, Check, IdSet, Metadata, PhaseId, Status, Task, TaskId};
 use crate::text::{Line, Text};
 use crate::time::Moment;
 
@@ -23,6 +23,9 @@ macro_rules! stored_fields {
             pub add_blocked_by: IdSet,
             #[serde(default, skip_serializing_if = "IdSet::is_empty")]
             pub remove_blocked_by: IdSet,
+            /// Format 2 kept a task's items here. The journal makes links of them.
+            #[serde(default, skip_serializing)]
+            pub sources: Option<Vec<serde_json::Value>>,
         }
 
         impl Task {
@@ -33,13 +36,15 @@ macro_rules! stored_fields {
 
         impl Patch {
             pub fn empty(id: TaskId) -> Self {
-                Self { id, add_blocked_by: IdSet::default(), remove_blocked_by: IdSet::default(), $($field: None,)* }
+                let (add_blocked_by, remove_blocked_by) = Default::default();
+                Self { id, add_blocked_by, remove_blocked_by, sources: None, $($field: None,)* }
             }
 
             /// The fields in which `to` differs from `from`.
             pub fn between(from: &Task, to: &Task) -> Self {
                 Self {
                     id: to.id,
+                    sources: None,
                     add_blocked_by: to.blocked_by.without(&from.blocked_by),
                     remove_blocked_by: from.blocked_by.without(&to.blocked_by),
                     $($field: if from.$field == to.$field { None } else { Some(to.$field.clone()) },)*
@@ -70,17 +75,21 @@ stored_fields! {
     description: Text,
     active_form: Line,
     note: Text,
-    check: Text,
+    check: Check,
     check_locked: bool,
+    proposed_check: Check,
+    list_check: Text,
+    exempt: bool,
     checked: bool,
     started_at: Option<Moment>,
     finished_at: Option<Moment>,
     closed_by: Author,
+    waiting_by: Author,
+    added_by: Author,
     owner: Line,
     metadata: Metadata,
     list: u32,
     label: Line,
-    sources: Vec<Source>,
 }
 
 impl Patch {
@@ -99,7 +108,16 @@ impl Patch {
 
     /// The patch without the fields that the tool keeps by itself.
     pub fn without_bookkeeping(self) -> Self {
-        Self { started_at: None, finished_at: None, closed_by: None, list: None, sources: None, ..self }
+        Self {
+            started_at: None,
+            finished_at: None,
+            closed_by: None,
+            waiting_by: None,
+            added_by: None,
+            list: None,
+            list_check: None,
+            ..self
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
     HEADING_GAP, Heading, History, List, Patch, Phase, PhaseId, Place, Plan, Position, Standing, Tally, Task,
     TaskId, heading_starting,
 };
-use crate::text::{Line, fold};
+use crate::text::{Line, Text, fold};
 
 /// Two plans are equal when they would be stored alike.
 impl PartialEq for Plan {
@@ -33,6 +33,11 @@ impl Plan {
         self.last_id + 1
     }
 
+    /// Empty where the list has none.
+    pub fn list_check(&self) -> &Text {
+        &self.list_check
+    }
+
     pub fn history(&self) -> &History {
         &self.history
     }
@@ -45,7 +50,8 @@ impl Plan {
                 && self.phase(a.phase).index == other.phase(b.phase).index
                 && is_no_matter(Patch::between(a, b))
         };
-        (self.last_id, self.list) == (other.last_id, other.list)
+        (self.last_id, self.list, &self.list_check) == (other.last_id, other.list, &other.list_check)
+            && self.links == other.links
             && (self.phases.len(), self.slots.len()) == (other.phases.len(), other.slots.len())
             && self.phases().zip(other.phases()).all(same_phase)
             && self.tasks().zip(other.tasks()).all(same_task)
@@ -311,6 +317,11 @@ impl Plan {
 
     pub fn has_open_check(&self) -> bool {
         self.contents.open_checks > 0
+    }
+
+    /// The completed tasks that have a check of the person's, from this list on, in the order of their ids.
+    pub fn completed_with_check(&self, list: u32) -> impl Iterator<Item = &Task> {
+        self.contents.completed_checks.range((list, TaskId::MIN)..).map(|&(_, id)| &self[id])
     }
 
     fn list_counts(&self) -> &Counts {

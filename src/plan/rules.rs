@@ -96,14 +96,12 @@ impl Draft<'_> {
     fn check_unique(&self, change: &Change) -> Result<(), Violation> {
         let task = &*change.after;
         let before = change.before.as_deref();
-        // A subject that changes along with its item only follows the file.
-        let renamed =
-            before.is_some_and(|before| before.subject != task.subject && before.sources == task.sources);
+        let renamed = before.is_some_and(|before| before.subject != task.subject);
         let arrives = comes_alive(change)
             || before
                 .is_some_and(|old| (old.phase, old.parent, old.list) != (task.phase, task.parent, task.list));
         // A file may repeat itself.
-        let is_at_stake = renamed || (arrives && task.sources.is_empty());
+        let is_at_stake = !self.is_from_file && (renamed || (arrives && !self.is_linked(task.id)));
         let is_in_flat_list = task.parent.is_none() && self.phase(task.phase).name.is_empty();
         if !is_at_stake || !task.is_live() || is_in_flat_list {
             return Ok(());
@@ -126,7 +124,7 @@ impl Draft<'_> {
                 if blocker.id == task.id {
                     return Err(Violation::BlocksItself(self.mention(task)));
                 }
-                if !blocker.is_live() {
+                if !blocker.is_live() && !self.is_from_file {
                     return Err(Violation::DeletedBlocker { task: task.id, blocker: self.mention(blocker) });
                 }
             }
@@ -191,14 +189,22 @@ impl Draft<'_> {
     /// The person may work in several phases. A call may then keep to as many, but not spread further.
     fn check_phases_in_progress(&self, delta: &Delta) -> Result<(), Violation> {
         let allowed = self.start.phases_in_progress.max(1);
-        if self.author == Author::Person || self.standings.whole.phases_in_progress <= allowed {
+        if self.author == Author::Person
+            || self.is_from_file
+            || self.standings.whole.phases_in_progress <= allowed
+        {
             return Ok(());
         }
         let moved = delta.changes.iter().filter(|change| change.moved).map(|change| &*change.after);
         let mut arrivals = delta.given(Status::InProgress).chain(moved);
         let Some(started) = arrivals.find(|task| task.status == Status::InProgress) else { return Ok(()) };
         let elsewhere = self.listed(Standing::InProgress, None).filter(|task| task.phase != started.phase);
-        let others = elsewhere.map(|task| self.mention(task)).collect();
+        // What is in progress outside a run is someone else's work.
+        let counts = |task: &&Task| self.run.is_none_or(|run| run.contains(&task.id) || self.is_new(task.id));
+        let others: Vec<Mention> = elsewhere.filter(counts).map(|task| self.mention(task)).collect();
+        if others.is_empty() {
+            return Ok(());
+        }
         Err(Violation::TwoPhases { started: self.mention(started), others })
     }
 }

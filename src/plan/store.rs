@@ -10,8 +10,8 @@ use super::index::{Contents, Count, Standings};
 use super::order::{Order, free_position, respread};
 use super::phase::Phases;
 use super::slot::{Influence, Slot};
-use super::{History, IdSet, PhaseId, Place, Position, Task, TaskId};
-use crate::text::Line;
+use super::{Heading, History, IdSet, Link, PhaseId, Place, Position, Task, TaskId};
+use crate::text::{Line, Text};
 
 /// The run of work that the widget and the progress counts cover. All open work is in the current one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,9 @@ pub struct Plan {
     /// Tells this plan from the others that its session has had. Ids mean nothing across eras.
     pub(crate) era: u32,
     pub(crate) history: History,
+    /// The command that must pass for every task of the list. Each open task has a copy, unless it is exempt.
+    pub(crate) list_check: Text,
+    pub(crate) links: Vec<Rc<Link>>,
 }
 
 impl Plan {
@@ -127,6 +130,12 @@ impl Plan {
             self.order.remove(&slot.position);
             self.pass_on(id, slot.influence(), Influence::default());
         }
+    }
+
+    /// Puts these phases first, in this order and under these names. `Err` has a name that would come twice.
+    pub(crate) fn arrange(&mut self, headings: &[Heading]) -> Result<(), Line> {
+        self.set_phases(self.phases.arranged(headings)?);
+        Ok(())
     }
 
     /// Takes the same phases in another order or under other names.

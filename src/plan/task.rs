@@ -6,8 +6,7 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Metadata, PhaseId};
-use crate::json::is_default;
+use super::{Check, Metadata, PhaseId};
 use crate::text::{Line, Text};
 use crate::time::Moment;
 
@@ -90,7 +89,7 @@ impl Status {
     }
 }
 
-/// Who makes a change. A script's calls count as the model's, and a file's contents as the person's.
+/// Who makes a change. A script's calls count as the model's, and a change in a file as that of whoever edited it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Author {
@@ -98,6 +97,8 @@ pub enum Author {
     Model,
     Person,
     Extension,
+    /// This tool, when it notes a tick that it has written or sets a task waiting during a run.
+    Tool,
 }
 
 /// Task ids, sorted and without repeats.
@@ -144,36 +145,6 @@ impl FromIterator<TaskId> for IdSet {
     }
 }
 
-/// The item of a file that a task is, as it read when the file was last imported or exported.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct Source {
-    pub file: Line,
-    pub text: Line,
-    /// A digest of the heading and the item that it is under.
-    #[serde(skip_serializing_if = "is_default")]
-    pub under: u64,
-    /// The same without their numbers, where they have any.
-    #[serde(skip_serializing_if = "is_default")]
-    pub under_words: u64,
-    /// A digest of the item before it, which tells it from a repeat.
-    #[serde(skip_serializing_if = "is_default")]
-    pub after: u64,
-    /// How many items before it read the same but for their numbers.
-    #[serde(skip_serializing_if = "is_default")]
-    pub repeat: usize,
-    #[serde(skip_serializing_if = "is_default")]
-    pub status: Status,
-    /// Digests of its description and of its `todo` comment, which tell whether the file has news.
-    #[serde(skip_serializing_if = "is_default")]
-    pub description: u64,
-    #[serde(skip_serializing_if = "is_default")]
-    pub comment: u64,
-    /// Whether the file has been seen without it since.
-    #[serde(skip_serializing_if = "is_default")]
-    pub gone: bool,
-}
-
 /// One piece of work. Its place in the plan is the plan's to keep, so a task is the same wherever it moves.
 ///
 /// An empty text means that the field is absent. A new field does not compile until [`super::Patch`] stores it.
@@ -194,25 +165,31 @@ pub struct Task {
     pub blocked_by: IdSet,
     /// What came of the task, or why it waits or was cancelled.
     pub note: Text,
-    /// The shell command that proves the task done.
-    pub check: Text,
+    pub check: Check,
     /// Whether the person set the check or agreed to it. No one else may then change it.
     pub check_locked: bool,
-    /// Whether the task was completed by passing its check.
+    /// What its file now gives as its check, until the person has said yes or no to that.
+    pub proposed_check: Check,
+    /// The list's check, as it held for this task while the task was open.
+    pub list_check: Text,
+    /// Whether the person has let it off the list's check.
+    pub exempt: bool,
+    /// Whether the task was completed by passing its checks.
     pub checked: bool,
     pub started_at: Option<Moment>,
     /// When it was last closed. It stays when the task is reopened.
     pub finished_at: Option<Moment>,
     /// Who closed it, while it is closed.
     pub closed_by: Author,
+    /// Who set it waiting, while it waits.
+    pub waiting_by: Author,
+    pub added_by: Author,
     pub owner: Line,
     pub metadata: Metadata,
     /// The number of the list that it counts in.
     pub list: u32,
     /// The `id` that a `todos` list gave it.
     pub label: Line,
-    /// At most one for each file.
-    pub sources: Vec<Source>,
 }
 
 impl Task {
@@ -236,7 +213,33 @@ impl Task {
     }
 
     pub fn has_check(&self) -> bool {
-        !self.check.is_empty()
+        !self.check.is_empty() || !self.list_check.is_empty()
+    }
+
+    pub fn has_persons_check(&self) -> bool {
+        self.check_locked || !self.list_check.is_empty()
+    }
+
+    /// All that must pass for it to be completed: its own commands, and then the list's.
+    pub fn commands(&self) -> impl Iterator<Item = &Text> {
+        let of_list = Some(&self.list_check)
+            .filter(|command| !command.is_empty() && !self.check.commands().contains(command));
+        self.check.commands().iter().chain(of_list)
+    }
+
+    /// The same, each starting a line.
+    pub fn check_text(&self) -> Text {
+        if self.has_check() { self.commands().cloned().collect::<Check>().text() } else { Text::default() }
+    }
+
+    pub fn awaits_yes(&self) -> bool {
+        !self.proposed_check.is_empty()
+    }
+
+    /// Says who gave it its status, where that is kept.
+    pub fn credit_status_to(&mut self, author: Author) {
+        self.closed_by = if self.status.is_open() { Author::default() } else { author };
+        self.waiting_by = if self.status == Status::Waiting { author } else { Author::default() };
     }
 
     /// Whether someone other than the model cancelled or deleted it.
@@ -270,23 +273,12 @@ impl Task {
         }
     }
 
-    /// The empty command removes the check.
-    pub fn set_check(&mut self, command: Text, author: Author) {
-        self.check_locked = author == Author::Person && !command.is_empty();
-        if command != self.check {
-            self.check = command;
+    /// An empty check removes the one that it has.
+    pub fn set_check(&mut self, check: Check, author: Author) {
+        self.check_locked = author == Author::Person && !check.is_empty();
+        if check != self.check {
+            self.check = check;
             self.checked = false;
-        }
-    }
-
-    pub fn source_in(&self, file: &Line) -> Option<&Source> {
-        self.sources.iter().find(|source| source.file == *file)
-    }
-
-    pub fn set_source(&mut self, source: Source) {
-        match self.sources.iter_mut().find(|old| old.file == source.file) {
-            Some(old) => *old = source,
-            None => self.sources.push(source),
         }
     }
 }

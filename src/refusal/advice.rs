@@ -1,6 +1,6 @@
 //! The way out of a refusal, which differs between the model and the person.
 
-use super::{PlaceError, Refusal};
+use super::{PlaceError, Refusal, RunBar};
 use crate::plan::Violation;
 use crate::text::quoted;
 
@@ -48,6 +48,19 @@ impl Refusal {
             }
             Self::CheckLocked(_) => "Make it pass, or set the task waiting with a note that says why.",
             Self::CheckInParallel(_) => "Nothing was applied. Send this call alone.",
+            Self::PersonsWork(_) => {
+                "Use add for new tasks, parent to split a task into sub-tasks, or cancel a task with a note that says why."
+            }
+            Self::CheckAwaitsYes(_) => "Leave the task open, and go on with another.",
+            Self::NotInRun { bar: RunBar::LimitReached(_), .. } => {
+                "Nothing was applied. Send the call without that task, and then stop."
+            }
+            Self::NotInRun { .. } => {
+                "Nothing was applied. Leave that task as it is, and send the call without it."
+            }
+            Self::CheckNotPassed { is_given_up: true, .. } => {
+                "That was the last try, so the task has been set waiting. Go on with another."
+            }
             Self::CheckNotPassed { .. } => {
                 "Fix the cause and complete the task again, or set it waiting with a note that says why."
             }

@@ -1,6 +1,6 @@
 //! What is wrong, in words that serve the model and the person alike.
 
-use super::{PlaceError, Refusal};
+use super::{PlaceError, Protection, Refusal, RunBar};
 use crate::call::{Action, Fault, Malformed, schema};
 use crate::limits::{MAX_LEVELS, MAX_TASKS};
 use crate::plan::{Mention, Violation};
@@ -83,12 +83,48 @@ impl Refusal {
             Self::CheckLocked(task) => {
                 format!("The user set the check of {}, so only they can change it.", one(task))
             }
+            Self::PersonsWork(protection) => match protection {
+                Protection::Run => "The plan cannot be replaced or cleared during the user's run.".into(),
+                Protection::Check(task) => format!(
+                    "The plan cannot be replaced or cleared while {} is open with the user's check.",
+                    one(task)
+                ),
+                Protection::File(file) => format!(
+                    "The plan cannot be replaced or cleared while the user's file {} has open tasks.",
+                    named(file)
+                ),
+            },
+            Self::CheckCannotFail(filter) => format!(
+                "This check could never fail, since it ends by piping into {filter}. Leave that out, or start it with \"set -o pipefail;\"."
+            ),
+            Self::CheckAwaitsYes(task) => {
+                format!("The file has a new check for {}, and the user has not agreed to it yet.", one(task))
+            }
+            Self::NotInRun { task, bar } => match bar {
+                RunBar::OutOfScope(scope) => {
+                    format!("{} is outside this run, which is of {} alone.", one(task), quoted(scope))
+                }
+                RunBar::LimitReached(limit) => format!(
+                    "This run ends after {}, so {} is not part of it.",
+                    count(*limit, "completed task"),
+                    one(task)
+                ),
+                RunBar::HeldByPerson => format!(
+                    "The user set {} waiting, so only they can change its status during this run.",
+                    one(task)
+                ),
+                RunBar::GivenUp => format!("This run has given up on {} and set it waiting.", one(task)),
+            },
             Self::CheckInParallel(task) => {
                 format!("The check of {} cannot run while other calls of this message do.", one(task))
             }
-            Self::CheckNotPassed { task, command, outcome, output } => {
+            Self::CheckNotPassed { task, command, outcome, output, is_repeat, .. } => {
                 let command = quoted(&clip(command, 200));
-                format!("The check of {}, {command}, {outcome}. Nothing was applied.\n{output}", one(task))
+                let lead = if *is_repeat { "At the end, the user's checks run once more. " } else { "" };
+                format!(
+                    "{lead}The check of {}, {command}, {outcome}. Nothing was applied.\n{output}",
+                    one(task)
+                )
             }
             Self::Unseen(edits) => format!("The plan changed while you were writing this call. {edits}"),
             Self::NotSaved(reason) => format!("The change could not be saved, so it was not made: {reason}"),

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::call::{Fault, Malformed};
 use crate::limits::OverLimit;
 use crate::plan::{Mention, TaskId, Violation};
+use crate::shell::hiding_filter;
 use crate::text::Line;
 
 #[derive(Debug)]
@@ -70,7 +71,18 @@ pub enum Refusal {
         task: Mention,
         limit: OverLimit,
     },
+    /// `set` or `clear` would shed the person's work, for this reason.
+    PersonsWork(Protection),
     CheckLocked(Mention),
+    /// The command ends by piping into this filter.
+    CheckCannotFail(&'static str),
+    /// The person has yet to agree to the check that the task's file now gives it.
+    CheckAwaitsYes(Mention),
+    /// A run is on, and the model may not give `task` that status.
+    NotInRun {
+        task: Mention,
+        bar: RunBar,
+    },
     /// The call would run a check beside the other calls of its batch.
     CheckInParallel(Mention),
     /// `outcome` says what came of the check of `task`, and `output` is the end of what it wrote.
@@ -79,6 +91,10 @@ pub enum Refusal {
         command: String,
         outcome: String,
         output: String,
+        /// Whether the task was completed earlier, and its check ran once more at the end.
+        is_repeat: bool,
+        /// Whether the task that was to be completed has now been set waiting.
+        is_given_up: bool,
     },
     /// The call would overturn the edits that this tells of, which the model has not seen.
     Unseen(String),
@@ -88,6 +104,25 @@ pub enum Refusal {
         refusal: Box<Refusal>,
         call: String,
     },
+}
+
+/// What keeps the model from replacing the plan.
+#[derive(Debug)]
+pub enum Protection {
+    Run,
+    Check(Mention),
+    File(Line),
+}
+
+/// What a run has against a change of a task's status.
+#[derive(Debug)]
+pub enum RunBar {
+    /// The run is of this scope.
+    OutOfScope(String),
+    /// The run may complete this many tasks.
+    LimitReached(usize),
+    HeldByPerson,
+    GivenUp,
 }
 
 /// Why a task cannot be put beside or under the one that `before`, `after` or `parent` names.
@@ -122,17 +157,24 @@ pub enum Code {
     Cycle,
     CheckLocked,
     CheckFailed,
+    OutOfScope,
     UnseenEdit,
     NotSaved,
 }
 
 impl Refusal {
+    pub fn unless_able_to_fail(command: &str) -> Result<(), Self> {
+        hiding_filter(command).map_or(Ok(()), |filter| Err(Self::CheckCannotFail(filter)))
+    }
+
     pub fn code(&self) -> Code {
         match self {
             Self::Malformed(Malformed { fault: Fault::OverLimit(_), .. }) | Self::MetadataTooLarge { .. } => {
                 Code::Limit
             }
-            Self::Malformed(_) | Self::ForeignId { .. } | Self::Repeated(_) => Code::InvalidCall,
+            Self::Malformed(_) | Self::ForeignId { .. } | Self::Repeated(_) | Self::CheckCannotFail(_) => {
+                Code::InvalidCall
+            }
             Self::Rule(violation) => match violation {
                 Violation::TooManyTasks
                 | Violation::TooManyPhases
@@ -147,7 +189,8 @@ impl Refusal {
                 | Violation::DeletedBlocker { .. } => Code::BadDependency,
                 Violation::Cycle(_) => Code::Cycle,
             },
-            Self::SetOrAdd(_) | Self::LeftOut(_) => Code::OpenWork,
+            Self::NotInRun { .. } => Code::OutOfScope,
+            Self::SetOrAdd(_) | Self::LeftOut(_) | Self::PersonsWork(_) => Code::OpenWork,
             Self::UnknownId { .. } | Self::UnknownName { .. } | Self::UnknownLabel { .. } => {
                 Code::UnknownTask
             }
@@ -156,7 +199,7 @@ impl Refusal {
             Self::BadPlace { .. } => Code::BadPlace,
             Self::Deleted(_) => Code::Deleted,
             Self::Completed(_) => Code::Completed,
-            Self::CheckLocked(_) => Code::CheckLocked,
+            Self::CheckLocked(_) | Self::CheckAwaitsYes(_) => Code::CheckLocked,
             Self::CheckInParallel(_) | Self::CheckNotPassed { .. } => Code::CheckFailed,
             Self::Unseen(_) => Code::UnseenEdit,
             Self::NotSaved(_) => Code::NotSaved,

@@ -2,7 +2,7 @@
 
 use crate::plan::{Change, Delta, Plan, Standing, Status, Task, TaskId};
 use crate::summary;
-use crate::text::{as_data, clip, listing};
+use crate::text::{Text, as_data, clip, listing, quoted};
 
 /// How many new tasks are named. Past that the model can count on, since ids are consecutive.
 const MAX_ADDED: usize = 150;
@@ -81,12 +81,27 @@ fn added(plan: &Plan, delta: &Delta, lines: &mut Vec<String>) {
 }
 
 fn checks(delta: &Delta, lines: &mut Vec<String>) {
-    for (checked, outcome) in [(true, "Check passed"), (false, "Check not run")] {
-        let tasks = delta.given(Status::Completed).filter(|task| task.has_check() && task.checked == checked);
-        let ids = listing(tasks, MAX_NAMED, |task| task.id.to_string());
-        if !ids.is_empty() {
-            lines.push(format!("{outcome}: {ids}"));
+    let mut passed: Vec<(&Text, Vec<TaskId>)> = Vec::new();
+    for task in delta.given(Status::Completed).filter(|task| task.checked) {
+        for command in task.commands() {
+            match passed.iter().position(|(other, _)| *other == command) {
+                Some(at) => passed[at].1.push(task.id),
+                None if passed.len() < MAX_NAMED => passed.push((command, vec![task.id])),
+                None => {}
+            }
         }
+    }
+    for (command, ids) in passed {
+        lines.push(format!(
+            "Check passed: {} ({})",
+            listing(ids, MAX_NAMED, |id| id.to_string()),
+            quoted(&clip(command, 200))
+        ));
+    }
+    let skipped = delta.given(Status::Completed).filter(|task| task.has_check() && !task.checked);
+    let ids = listing(skipped, MAX_NAMED, |task| task.id.to_string());
+    if !ids.is_empty() {
+        lines.push(format!("Check not run: {ids}"));
     }
 }
 

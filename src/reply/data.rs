@@ -31,8 +31,9 @@ pub struct TaskData<'a> {
     blocked_by: &'a IdSet,
     #[serde(skip_serializing_if = "Text::is_empty")]
     note: &'a Text,
+    /// The commands that must pass, each starting a line: the task's own, and then the list's.
     #[serde(skip_serializing_if = "Text::is_empty")]
-    check: &'a Text,
+    check: Text,
     /// Whether it was completed by passing its check.
     #[serde(skip_serializing_if = "is_default")]
     checked: bool,
@@ -61,7 +62,7 @@ impl<'a> TaskData<'a> {
             active_form: &task.active_form,
             blocked_by: &task.blocked_by,
             note: &task.note,
-            check: &task.check,
+            check: task.check_text(),
             checked: task.checked,
             started_at: time(task.started_at),
             finished_at: time(task.finished_at),

@@ -1,4 +1,4 @@
-//! The tool as Pi and the model are told of it. Every request pays for this, and a test holds it to 530 tokens.
+//! The tool as Pi and the model are told of it. Every request pays for this, and a test holds it to 600 tokens.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
@@ -9,9 +9,11 @@ use super::ResultData;
 use crate::call;
 use crate::journal::TOOL_NAME;
 
-const DESCRIPTION: &str = "set replaces the plan, add extends it, transition changes many tasks; all take \
-transitions and the id lists done and start. create/update/get/delete: one task. New ids count on. Move with before, \
-after or phase. check: shell command that must pass to complete a task. note: its outcome, or why it waits.";
+const DESCRIPTION: &str = "Keeps your plan. The user sees it, so do not repeat it. set replaces the plan, add extends \
+it, and clear drops it. transition changes many tasks: done and start take lists of ids. create, update, get and delete \
+act on one task. view and list both show the plan. Place a task with before, after or parent. Completing a task runs \
+its check, a shell command that must pass. Cancel what is given up; delete only mistakes. A note says what came of a \
+task, or why it waits.";
 
 const SNIPPET: &str = "Plan and track multi-step work";
 

@@ -128,9 +128,14 @@ fn row_line(plan: &Plan, task: &Task) -> String {
     if task.status.is_open() && plan.holding(task).next().is_some() {
         line += &format!(" (blocked by {})", holding_ids(plan, task, 10));
     }
-    let more = [("description", &task.description), ("note", &task.note), ("check", &task.check)];
-    let present =
-        listing(more.iter().filter(|(_, text)| !text.is_empty()), usize::MAX, |(name, _)| (*name).into());
+    let shows_note =
+        task.status == Status::Waiting && task.active_form.is_empty() && task.note.len() <= MAX_REMARK_CHARS;
+    let more = [
+        ("description", !task.description.is_empty()),
+        ("note", !task.note.is_empty() && !shows_note),
+        ("check", task.has_check()),
+    ];
+    let present = listing(more.iter().filter(|(_, has)| *has), usize::MAX, |(name, _)| (*name).into());
     if !present.is_empty() {
         line += &format!(" (has {present})");
     }
@@ -168,7 +173,7 @@ pub fn get(name: TaskName, offset: usize, draft: &Draft) -> Result<Page, Refusal
 /// One line for each field, so that no text can start a line of its own.
 fn in_full(plan: &Plan, task: &Task) -> String {
     let related = |task: &Task| format!("{} [{}]", short_name(plan, task), task.status.name());
-    let check_remark = match (task.checked, task.check_locked) {
+    let check_remark = match (task.checked, task.has_persons_check()) {
         (true, _) => " (passed)",
         (false, true) => " (set by the user)",
         (false, false) => "",
@@ -182,7 +187,7 @@ fn in_full(plan: &Plan, task: &Task) -> String {
         ("activeForm", as_data(&task.active_form).into()),
         ("blockedBy", listing(plan.blockers(task), usize::MAX, related)),
         ("blocks", listing(plan.dependants(task.id), usize::MAX, related)),
-        ("check", as_data(&task.check).into_owned() + check_remark),
+        ("check", as_data(&task.check_text()).into_owned() + check_remark),
         ("note", as_data(&task.note).into()),
         ("startedAt", task.started_at.map(Moment::iso).unwrap_or_default()),
         ("finishedAt", task.finished_at.map(Moment::iso).unwrap_or_default()),

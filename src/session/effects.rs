@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::json::is_default;
 use crate::reply::Progress;
+use crate::run::Report;
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -22,6 +23,12 @@ pub struct Effects {
     pub redraw: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub redraw_transcript: bool,
+    /// Present when a run has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub report: Option<Box<Report>>,
+    /// Whether the agent is to be stopped at once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub abort: bool,
     /// Whether Pi is to exit with an error.
     #[serde(skip_serializing_if = "is_default")]
     pub failed: bool,
@@ -48,11 +55,12 @@ impl Effects {
     }
 
     pub(super) fn take(&mut self) -> Option<Self> {
-        let Self { progress, notices, serial, redraw, redraw_transcript, failed } = self;
+        let Self { progress, notices, serial, redraw, redraw_transcript, report, abort, failed } = self;
         let is_empty = progress.is_none()
             && notices.is_empty()
             && serial.is_none()
-            && !(*redraw || *redraw_transcript || *failed);
+            && report.is_none()
+            && !(*redraw || *redraw_transcript || *abort || *failed);
         if is_empty { None } else { Some(std::mem::take(self)) }
     }
 }

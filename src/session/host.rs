@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::archive::{SessionFile, UnsavedPlans, Walk};
 use crate::journal::{Stored, stored_in};
 use crate::json::{self, JsonView};
+use crate::time::Moment;
 
 pub trait Host {
     /// Appends a custom entry with this JSON as its `data`.
@@ -16,6 +17,18 @@ pub trait Host {
 
     /// The entries of the active branch, newest first.
     fn branch(&self) -> impl Iterator<Item = impl JsonView>;
+    /// Where the tool of this name comes from. `None` if it is off.
+    fn tool(&self, name: &str) -> Option<ToolSource>;
+
+    fn now(&self) -> Moment {
+        Moment::now()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ToolSource {
+    Pi,
+    Extension,
 }
 
 /// The `data` of the branch's custom entries of one type, newest first. Those that cannot be read are left out.
@@ -32,6 +45,9 @@ pub(super) fn saved_data<T: DeserializeOwned>(
 #[serde(rename_all = "camelCase")]
 pub struct HostInfo {
     pub mode: Mode,
+    /// Empty where it is not known.
+    #[serde(default)]
+    pub pi_version: String,
     pub cwd: PathBuf,
     pub agent_dir: PathBuf,
     pub session_dir: PathBuf,
@@ -55,7 +71,17 @@ impl Mode {
     }
 }
 
+/// The first version of Pi in which a tool can run another.
+const FIRST_PI_WITH_CHECKS: [u32; 2] = [0, 99];
+pub(super) const NEEDS_NEWER_PI: &str = "checks need Pi 0.99.0 or later";
+
 impl HostInfo {
+    pub(super) fn can_run_checks(&self) -> bool {
+        let version: Vec<u32> =
+            self.pi_version.split('.').map_while(|part| part.parse().ok()).take(2).collect();
+        version.len() < 2 || version[..] >= FIRST_PI_WITH_CHECKS[..]
+    }
+
     pub(super) fn unsaved_plans(&self) -> UnsavedPlans {
         UnsavedPlans::in_agent_dir(&self.agent_dir)
     }

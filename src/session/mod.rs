@@ -2,29 +2,32 @@
 //!
 //! `model` is the side that the model sees, and `person` the side behind `/todos`. What both need is here.
 
+mod commit;
 mod effects;
+mod following;
 mod host;
 mod model;
 mod person;
-mod run;
+mod running;
 mod screen;
 mod unsaved;
+mod watch;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 pub use effects::{Effects, Level, Notice};
-pub use host::{Host, HostInfo, Mode};
-pub use model::{Caller, CheckOutcome, MemoPlacement, Step, StepData};
+pub use host::{Host, HostInfo, Mode, ToolSource};
+pub use model::{Caller, CheckOutcome, MemoPlacement, ShellCall, Step, StepData};
 pub use person::{Answer, Completion, PanelAction, PanelInput};
-pub use run::{RunMessage, Stop};
+pub use running::{AfterStop, AfterTurn, RunMessage, Settling, TurnEnd};
 pub use screen::{RowState, Viewport};
 
 use crate::archive::SessionFile;
 use crate::journal::{self, Flaw, PLAN_ENTRY};
 use crate::ledger::Ledger;
-use crate::plan::{Delta, Plan};
-use crate::reply::Progress;
+use crate::plan::Plan;
+use crate::run::Ending;
 use crate::settings::Settings;
 
 #[derive(Default)]
@@ -35,7 +38,8 @@ pub struct Session {
     model: model::ModelSide,
     person: person::PersonSide,
     screen: screen::Screen,
-    run: Option<run::Run>,
+    runs: running::Runs,
+    watches: watch::Watches,
     unsaved: unsaved::Unsaved,
     /// Counts the branches that have been opened. What was begun on one must not end on another.
     openings: u32,
@@ -59,8 +63,18 @@ impl Session {
 
     /// Takes up the plan of the active branch, and forgets what belonged to the last.
     pub fn open(&mut self, host_info: HostInfo, host: &impl Host) {
-        self.end_run(run::Ending::LeftBranch);
+        self.report_run(&Ending::LeftBranch, host);
         self.host_info = host_info;
+        if self.openings == 0 && !self.host_info.can_run_checks() {
+            let version = &self.host_info.pi_version;
+            self.effects.tell(
+                Level::Warning,
+                format!(
+                    "This is Pi {version}, and the todo tool's {}. Update Pi to use them.",
+                    host::NEEDS_NEWER_PI
+                ),
+            );
+        }
         let file = self.host_info.session_file.as_deref().and_then(|path| SessionFile::open(path).ok());
         let lost_end = file.map(|mut file| file.lost_end()).unwrap_or_default();
         let restored = journal::restore(lost_end.into_iter().chain(self.host_info.stored_branch(host)));
@@ -71,7 +85,7 @@ impl Session {
         self.openings += 1;
         self.model.forget_branch();
         if !flaws.is_empty() {
-            self.model.doubt_what_it_knows();
+            self.model.knowledge.doubt();
         }
         self.person.forget_branch();
         self.screen.forget_branch();
@@ -90,11 +104,12 @@ impl Session {
         if has_changed {
             self.announce();
         }
+        self.sync(host);
     }
 
     /// The session is ending, or being replaced.
-    pub fn close(&mut self) {
-        self.end_run(run::Ending::LeftBranch);
+    pub fn close(&mut self, host: &impl Host) {
+        self.end_run(&Ending::LeftBranch, host);
         self.notice_if_saved();
         self.openings += 1;
         self.person.close();
@@ -103,28 +118,5 @@ impl Session {
     /// What Pi has yet to be told, if anything.
     pub fn take_effects(&mut self) -> Option<Effects> {
         self.effects.take()
-    }
-
-    /// Brings all that is kept around the plan up to date with a change that has been saved.
-    fn follow(&mut self, delta: &Delta) {
-        if delta.is_empty() {
-            return;
-        }
-        let plan = self.ledger.plan();
-        self.model.follow(plan, delta);
-        self.screen.follow(plan, delta);
-        if let Some(run) = &mut self.run {
-            run.follow(plan, delta);
-        }
-        self.effects.redraw_transcript |= delta.unfinished;
-        self.keep_while_unsaved(delta);
-        if delta.is_visible() {
-            self.announce();
-        }
-    }
-
-    fn announce(&mut self) {
-        self.effects.progress = Some(Progress::from(self.plan()));
-        self.effects.serial = self.model.change_of_mode(self.ledger.plan()).or(self.effects.serial);
     }
 }

@@ -9,7 +9,7 @@ use crate::plan::{Delta, Plan, TaskId};
 use crate::settings::Visibility;
 use crate::text::Line;
 use crate::view::row::{self, Row};
-use crate::view::widget::{self, Recent};
+use crate::view::widget::{self, Recent, RunStatus};
 use crate::view::{Canvas, Palette, record};
 
 /// For a client whose width is unknown.
@@ -61,8 +61,7 @@ impl Screen {
         if delta.replaced.is_some() {
             self.failed_checks.clear();
         }
-        self.failed_checks
-            .retain(|&id| plan.task(id).is_some_and(|task| task.status.is_open() && task.has_check()));
+        self.failed_checks.retain(|&id| plan.task(id).is_some_and(|task| task.status.is_open()));
     }
 
     pub fn is_agent_working(&self) -> bool {
@@ -77,12 +76,11 @@ impl Screen {
         self.running_check = Some((id, Line::new(command)));
     }
 
-    pub fn check_ended(&mut self, run: &CheckRun, has_failed: bool) {
+    /// `tasks` no longer count as failing, and `failing` does.
+    pub fn check_ended(&mut self, tasks: &[TaskId], failing: Option<TaskId>) {
         self.running_check = None;
-        self.failed_checks.retain(|id| !run.tasks.contains(id));
-        if has_failed {
-            self.failed_checks.extend(&run.tasks);
-        }
+        self.failed_checks.retain(|&id| !tasks.contains(&id) && Some(id) != failing);
+        self.failed_checks.extend(failing);
     }
 }
 
@@ -120,7 +118,13 @@ impl Session {
             max_tasks: self.settings.max_visible_tasks.map(|max| max.get() as usize),
             recent: screen.recent.as_ref(),
             is_idle: !screen.is_agent_working,
-            run: self.run.as_ref().map(|run| run.progress()),
+            run: self.runs.current().map(|run| RunStatus {
+                scope: &run.options.what,
+                tasks: run.tasks(),
+                done: run.completed().len(),
+                left: run.open_tasks(self.plan()).count(),
+                retry: run.retry(),
+            }),
             running_check: screen.running_check.as_ref().map(|(id, command)| (*id, &**command)),
             failed_checks: &screen.failed_checks,
         };

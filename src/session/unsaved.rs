@@ -9,12 +9,18 @@ use crate::plan::{Delta, Plan};
 pub struct Unsaved {
     is_on_disk: bool,
     has_copy: bool,
+    was_told: bool,
 }
 
 impl Session {
-    /// Whether quitting now would leave the plan only in its copy.
-    pub(super) fn is_only_in_copy(&self) -> bool {
-        self.unsaved.has_copy && self.plan().overall().open() > 0
+    /// Returns `text`, with a remark the first time that quitting would leave tasks only in the copy.
+    pub(super) fn with_saving_remark(&mut self, text: String) -> String {
+        if !self.unsaved.has_copy || self.unsaved.was_told || !has_work_in_no_file(self.plan()) {
+            return text;
+        }
+        self.unsaved.was_told = true;
+        let gap = if text.contains('\n') { "\n" } else { " " };
+        format!("{text}{gap}If you quit before the model has answered, /todos carry brings these tasks back.")
     }
 
     pub(super) fn keep_while_unsaved(&mut self, delta: &Delta) {
@@ -29,7 +35,7 @@ impl Session {
         let copies = self.host_info.unsaved_plans();
         self.unsaved.has_copy = false;
         // A carried plan that was finished here must not be offered from its source again.
-        if self.plan().overall().open() == 0 && self.plan().history().carried.is_empty() {
+        if !has_work_in_no_file(self.plan()) && self.plan().history().carried.is_empty() {
             return copies.remove(&name);
         }
         match copies.keep(&name, &self.host_info.cwd, self.plan()) {
@@ -50,7 +56,7 @@ impl Session {
         {
             return;
         }
-        self.unsaved = Unsaved { is_on_disk: true, has_copy: false };
+        self.unsaved = Unsaved { is_on_disk: true, ..Unsaved::default() };
         if let Some(name) = self.host_info.session_name() {
             self.host_info.unsaved_plans().remove(&name);
         }
@@ -79,4 +85,9 @@ impl Session {
             let _ = copies.keep(&source.session, &self.host_info.cwd, &plan);
         }
     }
+}
+
+/// A followed file holds its own tasks.
+fn has_work_in_no_file(plan: &Plan) -> bool {
+    plan.open_tasks().any(|task| plan.followed_file_of(task.id).is_none())
 }

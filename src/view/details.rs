@@ -33,7 +33,11 @@ pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'st
         (Tone::Muted, if row_was_cut { active_form.to_owned() } else { String::new() }),
         (blockers_tone, labelled("Depends on", &listing(plan.blockers(task), 20, related))),
         (Tone::Muted, labelled("Note", &task.note)),
-        (Tone::Muted, labelled(check_label(task), &task.check)),
+        (Tone::Muted, labelled(check_label(task), &task.check_text())),
+        (
+            Tone::Warning,
+            labelled("New check, which awaits your yes on the next import", &task.proposed_check.text()),
+        ),
         (Tone::Muted, labelled("Blocks", &listing(plan.dependants(task.id), 20, related))),
         (Tone::Muted, task.description.to_string()),
         (Tone::Dim, times(task)),
@@ -46,7 +50,7 @@ fn check_label(task: &Task) -> &'static str {
     match task.status {
         _ if task.checked => "Check, passed",
         Status::Completed => "Check, skipped",
-        _ if task.check_locked => "Check, yours",
+        _ if task.has_persons_check() => "Check, yours",
         _ => "Check",
     }
 }

@@ -1,11 +1,14 @@
 //! The live list beside the editor: what is being done, what is next, and what is stuck.
 
+use std::collections::BTreeSet;
+
 pub use super::selection::Recent;
 use super::selection::{Hidden, Selection, select};
 use super::spans::Spans;
 use super::{Canvas, Tone};
 use crate::plan::{Phase, Plan, Standing, Status, Task, TaskId};
 use crate::text::count;
+use crate::time::Moment;
 
 #[derive(Default)]
 pub struct Options<'a> {
@@ -16,17 +19,23 @@ pub struct Options<'a> {
     /// `None` shows every finished task.
     pub recent: Option<&'a Recent>,
     pub is_idle: bool,
-    pub run: Option<RunProgress>,
+    pub run: Option<RunStatus<'a>>,
     /// The check that is running: its task, and its command on one line.
     pub running_check: Option<(TaskId, &'a str)>,
     pub failed_checks: &'a [TaskId],
 }
 
-/// How many messages a run has sent, and may send.
+/// The run that is on.
 #[derive(Clone, Copy)]
-pub struct RunProgress {
-    pub sent: usize,
-    pub limit: usize,
+pub struct RunStatus<'a> {
+    /// As the person typed it. Empty for the whole plan.
+    pub scope: &'a str,
+    pub tasks: &'a BTreeSet<TaskId>,
+    /// How many tasks it has completed, and how many it has yet to.
+    pub done: usize,
+    pub left: usize,
+    /// While it waits out a provider's error: the error, and when it tries again.
+    pub retry: Option<(&'a str, Moment)>,
 }
 
 pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
@@ -112,8 +121,8 @@ fn one_line<'a>(plan: &'a Plan, canvas: Canvas, options: &Options) -> Spans<'a> 
 fn heading<'a>(plan: &Plan, canvas: Canvas, options: &Options) -> Spans<'a> {
     let tally = plan.progress();
     let mut notes: Vec<(Tone, String)> = Vec::new();
-    if let Some(RunProgress { sent, limit }) = options.run {
-        notes.push((Tone::Accent, format!("run on, message {sent} of {limit}")));
+    if let Some(run) = options.run {
+        notes.push((Tone::Accent, format!("running {}", run.scope)));
     }
     if let Some((id, command)) = options.running_check {
         notes.push((Tone::Accent, format!("checking {id}: {command}")));

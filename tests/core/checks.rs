@@ -72,22 +72,119 @@ fn only_the_person_changes_their_check() {
 }
 
 #[test]
-fn a_task_that_set_lays_out_again_keeps_the_persons_check() {
-    let mut todo = Todo::after(&[r#"{"action":"set","phases":[
-        {"name":"Front","tasks":["Test","Ship"]},{"name":"Back","tasks":["Test","Tidy"]}]}"#]);
-    for line in ["check 1 false front", "check 2 false ship", "check 3 false back", "check 4 false tidy"] {
-        todo.command(line);
+fn the_model_cannot_replace_a_plan_that_holds_the_persons_open_work() {
+    for lines in [&["check 1 make"][..], &["check all make"], &["export", "import"]] {
+        let mut todo = Todo::after(&[FLAT]);
+        for line in lines {
+            todo.command(line);
+        }
+        todo.request();
+        for call in [FLAT, r#"{"action":"clear"}"#] {
+            let refused = todo.refused(call);
+            assert_eq!(refused.code, "open_work");
+            assert_says(&refused.text, "Use add");
+        }
+        todo.ok(r#"{"done":[1,2,3]}"#);
+        todo.ok(r#"{"action":"clear"}"#);
     }
-    todo.request();
-    let phases = json!([{ "name": "Back", "tasks": ["Test", "ship"] }, { "name": "UI", "tasks": ["Test"] }]);
-    let completes = json!({ "action": "set", "phases": phases, "done": [2] });
-    assert_eq!(todo.refused(&completes.to_string()).code, "check_failed");
+}
 
-    todo.ok(&json!({ "action": "set", "phases": phases }).to_string());
-    assert_says(&todo.told().unwrap(), "4 open tasks, among them #4 Tidy with your check.");
+#[test]
+fn the_lists_check_holds_for_later_tasks_and_beside_their_own_until_the_list_is_finished() {
+    let mut todo = Todo::after(&[]);
+    todo.command("check all make");
+    assert_says(&todo.request().unwrap(), "\"make\"");
+    todo.ok(FLAT);
+    todo.command("check 3 off");
     todo.restart(Mode::Rpc);
-    assert_eq!([1, 2, 3].map(|id| &*todo.task(id).check), ["false back", "false ship", "false front"]);
-    assert_eq!(todo.refused(r#"{"id":1,"check":"true"}"#).code, "check_locked");
+    todo.request();
+    assert_eq!(todo.refused(r#"{"id":1,"check":"off"}"#).code, "check_locked");
+    todo.ok(r#"{"done":[3]}"#);
+    assert!(todo.ran.is_empty());
+    assert_says(
+        &todo.ok(r#"{"subject":"Later","check":"own","status":"completed"}"#),
+        r#"Check passed: #4 ("make")"#,
+    );
+    todo.ok(r#"{"done":[1,2]}"#);
+    todo.ok(r#"{"subject":"Next job","status":"completed"}"#);
+    assert_eq!(todo.ran, ["own", "make", "make"]);
+    assert_eq!(todo.restored().plan, *todo.plan());
+}
+
+#[test]
+fn the_lists_check_can_be_ended_and_that_can_be_undone() {
+    let mut todo = Todo::after(&[FLAT]);
+    for (line, check) in [
+        ("check 1 own", "own"),
+        ("check all make", "own\nmake"),
+        ("check all off", "own"),
+        ("undo", "own\nmake"),
+    ] {
+        todo.command(line);
+        assert_eq!(&*todo.task(1).check_text(), check, "{line}");
+    }
+}
+
+#[test]
+fn the_persons_checks_must_still_pass_at_the_end() {
+    let mut todo = Todo::after(&[FLAT, r#"{"id":2,"check":"own"}"#]);
+    todo.command("check 1 first");
+    todo.request();
+    todo.ok(r#"{"done":[1,2]}"#);
+    todo.failing.push("first".into());
+    assert_says(&todo.refused(r#"{"done":[3]}"#).text, r#"once more. The check of #1 "Dig""#);
+    todo.failing.clear();
+    assert_says(&todo.ok(r#"{"done":[3]}"#), r#"still pass: "first""#);
+    assert_eq!(todo.ran, ["first", "own", "first", "first"]);
+}
+
+#[test]
+fn a_check_must_be_able_to_fail() {
+    for (command, can_fail) in [
+        ("npm test | tail -5", false),
+        ("npm test 2>&1|/usr/bin/tee log; ", false),
+        ("(make |& head)", false),
+        ("make && npm test | cat > out # quiet", false),
+        ("make | tail\nmake check", false),
+        ("set -o pipefail; npm test | tail", true),
+        ("npm test | tail -1 | grep ok", true),
+        ("npm test | tee log && grep ok log", true),
+        ("grep 'a | tail' notes", true),
+        ("test -n \"$(ls | head)\"", true),
+        ("test -n $(ls | head)", true),
+        ("make || cat log", true),
+        ("ls | category", true),
+    ] {
+        let mut todo = Todo::after(&[FLAT]);
+        assert_eq!(
+            todo.call(&json!({ "id": 1, "check": command }).to_string()).is_ok(),
+            can_fail,
+            "{command}"
+        );
+        for line in ["check 2", "check all"] {
+            todo.ask(&format!("{line} {command}"));
+            assert_eq!(todo.told().is_ok(), can_fail, "{line} {command}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_check_of_several_lines_stops_at_the_first_that_fails() {
+    for (command, passes) in [
+        ("false\ntrue", false),
+        ("test -f none && true\ntrue", false),
+        ("! true\ntrue", false),
+        ("for word in a b; do\n  false\ndone\ntrue", false),
+        ("cd /\n\n# here\ntest $PWD = /", true),
+        ("grep -q b <<END\na\nb\nEND", true),
+        ("true &&\n  true", true),
+    ] {
+        let mut todo = with_check(command);
+        let _ = todo.call(DONE_1);
+        let status = std::process::Command::new("bash").args(["-c", &todo.ran[0]]).status().unwrap();
+        assert_eq!(status.success(), passes, "{command}");
+    }
 }
 
 #[test]
@@ -95,7 +192,6 @@ fn the_person_hears_of_every_way_around_a_check() {
     for (call, says) in [
         (r#"{"action":"cancel","id":1}"#, "cancelled #1 Dig, which has your check"),
         (r#"{"action":"delete","id":1}"#, "deleted #1 Dig, which has your check"),
-        (r#"{"action":"clear"}"#, "among them #1 Dig with your check"),
     ] {
         let mut todo = Todo::after(&[FLAT]);
         todo.command("check 1 false");
@@ -140,7 +236,7 @@ fn quotes_around_a_whole_command_go_unless_they_hold_a_path() {
     {
         let mut todo = Todo::after(&[FLAT]);
         todo.command(&format!("check 1 {typed}"));
-        assert_eq!(&*todo.task(1).check, kept);
+        assert_eq!(&*todo.task(1).check.text(), kept);
     }
 }
 
@@ -150,16 +246,4 @@ fn the_person_hears_when_a_check_that_came_with_a_refused_call_is_left_out_of_th
     todo.refused(r#"{"id":1,"status":"done","check":"false"}"#);
     todo.ok(DONE_1);
     assert_says(&todo.told().unwrap(), "completed #1 Dig without the check that had just failed: false");
-}
-
-#[test]
-fn a_completed_task_that_set_lays_out_again_keeps_the_check_unless_the_job_was_over() {
-    for (done, check) in [(DONE_1, "make"), (r#"{"done":[1,2,3]}"#, "")] {
-        let mut todo = Todo::after(&[FLAT]);
-        todo.command("check 1 make");
-        todo.request();
-        todo.ok(done);
-        todo.ok(FLAT);
-        assert_eq!(&*todo.task(1).check, check);
-    }
 }

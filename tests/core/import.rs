@@ -196,7 +196,7 @@ fn the_next_job_has_tasks_of_its_own() {
 fn a_check_in_a_file_is_kept_only_if_the_person_agrees() {
     let file = "- [ ] a <!-- todo {\"check\":\"make\\nrm -r out\"} -->\n- [ ] b\n  - Check: `npm test`\n";
     let checks = |todo: &Todo| {
-        Vec::from_iter(todo.plan().tasks().map(|task| (task.check.to_string(), task.check_locked)))
+        Vec::from_iter(todo.plan().tasks().map(|task| (task.check.text().to_string(), task.check_locked)))
     };
     let (none, both) =
         (vec![(String::new(), false); 2], [("make\nrm -r out".into(), true), ("npm test".into(), true)]);
@@ -328,7 +328,7 @@ fn the_line_that_gave_a_check_is_description_only_until_the_check_is_kept() {
     todo.command("import");
     assert_eq!(&*todo.task(1).description, "Deep.\nCheck: `make`");
     todo.command("import --checks");
-    assert_eq!([&*todo.task(1).description, &*todo.task(1).check], ["Deep.", "make"]);
+    assert_eq!([&*todo.task(1).description, &*todo.task(1).check.text()], ["Deep.", "make"]);
     assert_eq!(todo.command("export"), "No change to TODO.md.");
 }
 

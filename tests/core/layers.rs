@@ -2,8 +2,8 @@ use std::fs;
 use std::path::Path;
 
 /// A module may use only those before it. `docs/architecture.md` lists them in the same order.
-const LAYERS: &str = "json time text limits files settings plan marks summary call refusal change journal ledger \
-                      reply memo checklist view archive api cli session node";
+const LAYERS: &str = "json time text limits files settings shell plan align marks summary call refusal change journal \
+                      ledger run reply memo checklist sync view archive api cli session node";
 
 fn source_of(path: &Path) -> String {
     match fs::read_dir(path) {

@@ -6,8 +6,9 @@ use pi_todo_native::journal::{PLAN_ENTRY, Restored, Stored, restore, stored_in};
 use pi_todo_native::json::JsonView;
 use pi_todo_native::plan::{Plan, Task, TaskId};
 use pi_todo_native::session::{
-    Answer, Caller, CheckOutcome, Host, HostInfo, Level, Mode, Session, Step, Viewport,
+    Answer, Caller, CheckOutcome, Host, HostInfo, Level, Mode, Session, ShellCall, Step, ToolSource, Viewport,
 };
+use pi_todo_native::time::Moment;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
@@ -21,6 +22,8 @@ pub const FLAT: &str = r#"{"action":"set","tasks":["Dig","Plant","Water"]}"#;
 pub struct Log {
     pub entries: RefCell<Vec<&'static Value>>,
     pub full: Cell<bool>,
+    /// The time, in milliseconds.
+    pub clock: Cell<i64>,
 }
 
 impl Log {
@@ -43,6 +46,14 @@ impl Host for Log {
     fn branch(&self) -> impl Iterator<Item = impl JsonView> {
         let count = self.entries.borrow().len();
         (0..count).rev().map(|at| self.entries.borrow()[at])
+    }
+
+    fn tool(&self, name: &str) -> Option<ToolSource> {
+        (name == "bash").then_some(ToolSource::Pi)
+    }
+
+    fn now(&self) -> Moment {
+        Moment(self.clock.get())
     }
 }
 
@@ -68,8 +79,9 @@ pub struct Todo {
     pub session: Session,
     pub log: Log,
     pub dir: tempfile::TempDir,
-    /// The commands that ran as checks. One passes unless it starts with `false`.
+    /// The commands that ran as checks. One passes unless it starts with `false` or is among `failing`.
     pub ran: Vec<String>,
+    pub failing: Vec<String>,
     turns: i64,
 }
 
@@ -84,8 +96,14 @@ impl Todo {
 
     pub fn opening(entries: Vec<Value>) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let mut todo =
-            Self { session: Session::default(), log: Log::default(), dir, ran: Vec::new(), turns: 0 };
+        let mut todo = Self {
+            session: Session::default(),
+            log: Log::default(),
+            dir,
+            ran: Vec::new(),
+            failing: Vec::new(),
+            turns: 0,
+        };
         for entry in entries {
             todo.log.push(entry);
         }
@@ -103,13 +121,11 @@ impl Todo {
 
     pub fn call(&mut self, call: &str) -> Result<String, Refused> {
         let mut step = match self.session.prepare(call) {
-            Ok(json) => {
-                self.session.call(&json, Caller::Tool { is_nested: false, is_serial: true }, &self.log)
-            }
+            Ok(json) => self.session.call(&json, Caller::Tool("call".into()), &self.log),
             Err(refusal) => refusal.into(),
         };
-        while let Step::Check { ticket, command } = step {
-            let is_error = command.starts_with("false");
+        while let Step::Check(ShellCall { ticket, script: command, .. }) = step {
+            let is_error = command.starts_with("false") || self.failing.contains(&command);
             let (exit_code, text) = (Some(is_error.into()), "the output".into());
             let outcome = CheckOutcome { is_error, exit_code, text, aborted: false, terminate: false };
             self.ran.push(command.to_string());
@@ -209,6 +225,19 @@ impl Todo {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
+    }
+
+    /// Saves a file during one of the model's tool calls.
+    pub fn model_writes(&mut self, name: &str, content: &str) {
+        self.session.tool_starting("edit", &self.log);
+        self.write(name, content);
+        self.session.tool_ran("edit", false, None, &self.log);
+    }
+
+    /// Saves `TODO.md` as the person, and has it synced.
+    pub fn save(&mut self, content: &str) {
+        self.write("TODO.md", content);
+        self.request();
     }
 
     pub fn read(&self, name: &str) -> String {

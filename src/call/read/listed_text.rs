@@ -47,15 +47,40 @@ fn starts_with_other_number(line: &str) -> bool {
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+    text.split(['\n', '\r']).flat_map(split_at_written_breaks).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// A list's line breaks may arrive escaped twice, as a backslash and an `n`. Elsewhere those are text, as in `C:\new`.
+fn split_at_written_breaks(line: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for (at, written) in line.match_indices("\\n") {
+        let rest = line[at + written.len()..].trim_start().trim_start_matches("\\t");
+        let ends_list = start > 0 && rest.is_empty();
+        let is_blank_line = rest
+            .strip_prefix("\\n")
+            .or(rest.strip_prefix("\\r\\n"))
+            .is_some_and(|next| item_start(next.trim_start()).is_some());
+        if item_start(rest).is_some() || is_blank_line || ends_list {
+            pieces.push(line[start..at].trim_end_matches("\\r"));
+            start = line.len() - rest.len();
+        }
+    }
+    pieces.push(&line[start..]);
+    pieces
+}
+
+/// What follows the bullet of a line that has a bullet or a box.
+fn item_start(line: &str) -> Option<&str> {
+    let after_bullet =
+        after_bullet(line).filter(|rest| rest.starts_with([' ', '\t', '['])).map(str::trim_start);
+    after_bullet.or(read_checkbox(line).map(|_| line))
 }
 
 pub fn item(line: &str) -> Option<Value> {
-    let after_bullet =
-        after_bullet(line).filter(|rest| rest.starts_with([' ', '\t', '['])).map(str::trim_start);
-    let text = after_bullet.unwrap_or(line);
+    let text = item_start(line)?;
     match read_checkbox(text) {
         Some(checkbox) => Some(json!({ "subject": text[checkbox.end..], "status": checkbox.status })),
-        None => after_bullet.map(Value::from),
+        None => Some(text.into()),
     }
 }

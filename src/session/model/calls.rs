@@ -3,46 +3,56 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::checks::{CHECK_TIMEOUT_SECONDS, Checking};
-use crate::call::intent::Intent;
+use super::checks::{Caller, PendingCall, ShellCall};
+use super::proof::{Due, next_due};
+use super::tools::is_nested;
+use super::verdict::{CHECK_TIMEOUT, CheckOutcome};
+use crate::call::intent::{Intent, Writing};
 use crate::call::{self, Call};
-use crate::journal::{Card, PLAN_ENTRY};
+use crate::change;
+use crate::journal::Card;
 use crate::json::{JsonView, stringify};
-use crate::plan::Author;
+use crate::plan::{Author, Delta, TaskId};
 use crate::refusal::{Code, Refusal};
 use crate::reply::{Mirror, Outcome, ResultData};
+use crate::session::commit::Occasion;
 use crate::session::{Host, Mode, Session};
-use crate::text::Text;
+use crate::text::{clip, listing, quoted};
 
 /// A call that Pi blocks is never executed, so what was prepared for it must not pile up.
 const MAX_PREPARED: usize = 32;
 /// Pi's tool for scripts that the model writes.
 const CODEMODE: &str = "codemode";
 
-/// Where a call comes from.
-#[derive(Clone, Copy)]
-pub enum Caller {
-    /// Pi's tool. `is_nested` when a script or another tool made the call, and `is_serial` as it was registered then.
-    Tool { is_nested: bool, is_serial: bool },
-    /// `todo:request`, which runs no check.
-    Extension,
-}
-
 /// How far a call has come.
 pub enum Step {
-    Done {
-        call: Box<Call>,
-        outcome: Outcome,
-    },
+    Done(Box<Done>),
     Refused {
         refusal: Refusal,
         terminate: bool,
     },
-    /// The call goes on when `check_finished` is told what came of this command.
-    Check {
-        ticket: u32,
-        command: Text,
-    },
+    /// The call goes on when `check_finished` is told what came of this.
+    Check(ShellCall),
+}
+
+pub struct Done {
+    call: Call,
+    outcome: Outcome,
+    /// What the session adds to the result, and the tasks that this gives whole.
+    lines: Vec<String>,
+    whole: Vec<TaskId>,
+}
+
+/// Why a change is not made, or not yet.
+enum Objection {
+    Refused(Refusal),
+    Check(Due),
+}
+
+impl From<Refusal> for Objection {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
 }
 
 /// A [`Step`] as Pi needs it.
@@ -67,8 +77,10 @@ pub enum StepData<'a> {
     },
     Check {
         ticket: u32,
+        tool: &'a str,
         command: &'a str,
-        timeout: u32,
+        /// In seconds.
+        timeout: u64,
     },
 }
 
@@ -83,7 +95,7 @@ impl Session {
     pub fn prepare(&mut self, arguments: &str) -> Result<String, Refusal> {
         // Even a call that is refused shows that the model has the plan in mind.
         self.model.reminders.tool_was_called();
-        let call = call::read(arguments)?;
+        let call = call::read(arguments).inspect_err(|_| self.model.tools.todo_was_refused())?;
         let json = stringify(&call);
         if self.model.prepared.len() == MAX_PREPARED {
             self.model.prepared.pop_front();
@@ -102,95 +114,122 @@ impl Session {
                 Err(malformed) => return Refusal::from(malformed).into(),
             },
         };
-        if let Intent::Read(reading) = call.intent() {
-            let outcome = Outcome::read(&reading, &self.ledger.reader());
-            return match outcome {
-                Ok(outcome) => Step::Done { call: call.into(), outcome },
-                Err(refusal) => self.refuse(refusal, &call, caller),
-            };
+        self.advance(PendingCall { call, caller, passed: Default::default(), repeated: Vec::new() }, host)
+    }
+
+    /// Goes on with the call that asked for a check.
+    pub fn check_finished(&mut self, ticket: u32, outcome: &CheckOutcome, host: &impl Host) -> Step {
+        match self.finish_check(ticket, outcome, host) {
+            Ok(pending) => self.advance(pending, host),
+            Err(refusal) => {
+                self.model.tools.todo_was_refused();
+                Step::Refused { refusal, terminate: outcome.terminate }
+            }
         }
-        self.advance(Checking::new(call, caller), host)
     }
 
     /// Tries the call on the plan as it is now, and commits it once every check that it needs has passed.
-    pub(super) fn advance(&mut self, mut checking: Checking, host: &impl Host) -> Step {
-        match self.try_change(&mut checking, host) {
-            Ok(Some(outcome)) => Step::Done { call: checking.call.into(), outcome },
-            Ok(None) => self.start_check(checking, host),
-            Err(refusal) => self.refuse(refusal, &checking.call, checking.caller),
-        }
-    }
-
-    /// `None` while a check is due.
-    fn try_change(&mut self, checking: &mut Checking, host: &impl Host) -> Result<Option<Outcome>, Refusal> {
-        let author = checking.caller.author();
-        if author == Author::Model {
-            self.model.unseen.guard_ids(&checking.call, self.ledger.plan())?;
-        }
-        let conflicts = self.model.unseen.conflicts(self.ledger.plan());
-        let Intent::Write(writing) = checking.call.intent() else { return Ok(None) };
-        let mut proposal = self.ledger.propose_call(&writing, author)?;
-        if author == Author::Model {
-            conflicts.guard(proposal.delta())?;
-            let to_check = proposal.tasks_to_check();
-            if checking.find_due(proposal.draft(), &to_check) {
-                return Ok(None);
-            }
-            proposal.mark_checked(&to_check);
-        }
-        let delta = proposal.commit(|data| host.append(PLAN_ENTRY, data))?;
-        self.follow(&delta);
-        let is_nested = matches!(checking.caller, Caller::Tool { is_nested: true, .. });
-        if is_nested && !delta.is_empty() && !tools_in_batch(host).iter().any(|name| name == CODEMODE) {
-            self.model.unseen.follow_other_tool(self.ledger.plan(), &delta);
-        }
-        self.person.follow_others(&delta);
-        self.report_to_person(&delta, host);
-        Ok(Some(Outcome::Changed(delta)))
-    }
-
-    pub(super) fn refuse(&mut self, refusal: Refusal, call: &Call, caller: Caller) -> Step {
-        let Caller::Tool { is_nested, .. } = caller else {
-            return self.ledger.with_offer(refusal, call, Author::Extension).into();
+    fn advance(&mut self, pending: PendingCall, host: &impl Host) -> Step {
+        self.sync(host);
+        let outcome = match pending.call.intent() {
+            Intent::Read(reading) => Outcome::read(&reading, &self.ledger.reader()).map_err(Objection::from),
+            Intent::Write(writing) => self.try_change(&writing, &pending, host).map(Outcome::Changed),
         };
-        let refusal = self.model.unseen.conflicts(self.ledger.plan()).explain(refusal);
-        // A script may keep its errors to itself.
-        if matches!(refusal, Refusal::Unseen(_)) && !is_nested {
-            self.model.unseen.told_by_refusal();
+        match outcome {
+            Ok(outcome) => self.done(pending, outcome),
+            Err(Objection::Refused(refusal)) => self.refuse(refusal, &pending.call, &pending.caller),
+            Err(Objection::Check(due)) => {
+                self.start_check(pending, due, host).map_or_else(Step::from, Step::Check)
+            }
         }
-        self.ledger.with_offer(refusal, call, Author::Model).into()
+    }
+
+    fn try_change(
+        &mut self,
+        writing: &Writing,
+        pending: &PendingCall,
+        host: &impl Host,
+    ) -> Result<Delta, Objection> {
+        let Caller::Tool(id) = &pending.caller else {
+            let occasion = Occasion::Call { author: Author::Extension, is_unseen: true };
+            return Ok(self.change(occasion, host, |draft, _| change::apply(writing, draft))?);
+        };
+        let conflicts = self.model.knowledge.conflicts(self.ledger.plan());
+        conflicts.guard_ids(&pending.call)?;
+        let is_unseen = is_nested(id) && !tools_in_batch(host).iter().any(|name| name == CODEMODE);
+        let occasion = Occasion::Call { author: Author::Model, is_unseen };
+        self.commit(
+            occasion,
+            host,
+            |draft, _| change::apply(writing, draft),
+            |proposal, run| {
+                let (draft, delta) = (proposal.draft(), proposal.delta());
+                conflicts.guard(delta)?;
+                if let Some(run) = run {
+                    run.guard(draft, delta)?;
+                }
+                if let Some(due) = next_due(draft, delta, run, &pending.passed)? {
+                    return Err(Objection::Check(due));
+                }
+                proposal.mark_checked();
+                Ok(())
+            },
+        )
+    }
+
+    fn done(&mut self, PendingCall { call, caller, repeated, .. }: PendingCall, outcome: Outcome) -> Step {
+        let mut done = Done { call, outcome, lines: Vec::new(), whole: Vec::new() };
+        if !repeated.is_empty() {
+            done.lines.push(format!(
+                "The user's earlier checks still pass: {}",
+                listing(&repeated, 5, |command| quoted(&clip(command, 200)))
+            ));
+        }
+        // What a script is told, the model may never see.
+        if let (Outcome::Changed(delta), Caller::Tool(id)) = (&done.outcome, caller)
+            && !is_nested(&id)
+        {
+            done.whole = self.tell_what_is_next(delta, &mut done.lines);
+        }
+        Step::Done(done.into())
+    }
+
+    fn refuse(&mut self, mut refusal: Refusal, call: &Call, caller: &Caller) -> Step {
+        let mut author = Author::Extension;
+        if let Caller::Tool(id) = caller {
+            author = Author::Model;
+            refusal = self.model.knowledge.conflicts(self.ledger.plan()).explain(refusal);
+            // A script may keep its errors to itself.
+            if !is_nested(id) {
+                self.model.tools.todo_was_refused();
+                self.model.knowledge.was_refused_with(&refusal);
+            }
+        }
+        let actor = Occasion::Call { author, is_unseen: false }.actor(self.runs.current());
+        self.ledger.with_offer(refusal, call, actor).into()
     }
 
     pub fn describe<'a>(&'a self, step: &'a Step) -> StepData<'a> {
         let plan = self.plan();
         match step {
-            Step::Done { call, outcome } => StepData::Done {
-                text: outcome.text(plan),
-                details: outcome.card(plan),
-                data: outcome.data(plan),
-                mirror: (self.host_info.mode == Mode::Rpc).then(|| Mirror::new(plan, call)),
+            Step::Done(done) => StepData::Done {
+                text: done.lines.iter().fold(done.outcome.text(plan), |text, line| text + "\n" + line),
+                details: Card { whole: done.whole.clone(), ..done.outcome.card(plan) },
+                data: done.outcome.data(plan),
+                mirror: (self.host_info.mode == Mode::Rpc).then(|| Mirror::new(plan, &done.call)),
             },
             Step::Refused { refusal, terminate } => {
                 StepData::Refused { code: refusal.code(), text: refusal.for_model(), terminate: *terminate }
             }
-            Step::Check { ticket, command } => {
-                StepData::Check { ticket: *ticket, command, timeout: CHECK_TIMEOUT_SECONDS }
+            Step::Check(ShellCall { ticket, tool, script }) => {
+                StepData::Check { ticket: *ticket, tool, command: script, timeout: CHECK_TIMEOUT.as_secs() }
             }
-        }
-    }
-}
-
-impl Caller {
-    fn author(self) -> Author {
-        match self {
-            Self::Tool { .. } => Author::Model,
-            Self::Extension => Author::Extension,
         }
     }
 }
 
 /// The names of the tools that the model's latest answer calls.
-pub(super) fn tools_in_batch(host: &impl Host) -> Vec<String> {
+fn tools_in_batch(host: &impl Host) -> Vec<String> {
     let mut messages = host.branch().filter_map(|entry| entry.get("message"));
     let answer = messages.find(|message| message.text("role") == "assistant");
     let parts =

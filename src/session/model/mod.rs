@@ -2,21 +2,27 @@
 
 mod calls;
 mod checks;
-mod context;
+mod knowledge;
 mod memos;
 mod oversight;
 mod placement;
+mod proof;
 mod reminders;
-mod unseen;
+mod tools;
+mod verdict;
 
 use std::collections::{BTreeMap, VecDeque};
 
-pub use calls::{Caller, Step, StepData};
-pub use checks::CheckOutcome;
+pub use calls::{Step, StepData};
+pub use checks::{Caller, ShellCall};
 pub use placement::MemoPlacement;
+pub(super) use proof::repeated_checks;
+pub use verdict::CheckOutcome;
 
+use super::commit::Occasion;
 use crate::call::Call;
 use crate::plan::{Delta, Plan, TaskId};
+use crate::run::Run;
 use crate::text::Text;
 
 #[derive(Default)]
@@ -24,15 +30,14 @@ pub struct ModelSide {
     /// The calls that have been read ahead of Pi's validation, each with the JSON that Pi was given for it.
     prepared: VecDeque<(String, Call)>,
     /// The calls that wait for a check, by ticket.
-    checking: BTreeMap<u32, checks::Checking>,
+    checking: BTreeMap<u32, checks::RunningCheck>,
     last_ticket: u32,
     /// The checks that came with the call that they failed, and so are in no task.
     failed_unstored_checks: BTreeMap<TaskId, Text>,
-    /// Whether the tool is registered to make its batches serial, and whether it was at the last request.
+    /// Whether the tool is registered to make its batches serial.
     is_serial: bool,
-    was_serial_at_request: bool,
-    context: context::Context,
-    unseen: unseen::Unseen,
+    pub(super) knowledge: knowledge::Knowledge,
+    pub(super) tools: tools::Tools,
     reminders: reminders::Reminders,
 }
 
@@ -41,24 +46,16 @@ impl ModelSide {
         *self = Self { is_serial: self.is_serial, last_ticket: self.last_ticket, ..Self::default() };
     }
 
-    /// Part of the plan was lost on opening, so what the model has been told may no longer be true.
-    pub fn doubt_what_it_knows(&mut self) {
-        self.unseen.owe_brief();
-    }
-
-    pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
-        self.unseen.follow(plan, delta);
+    pub(super) fn follow(&mut self, plan: &Plan, delta: &Delta, occasion: Occasion) {
+        self.knowledge.follow(plan, delta, occasion);
         if delta.replaced.is_some() {
             self.failed_unstored_checks.clear();
         }
     }
 
-    /// A check must not race the calls beside it, so batches are serial for as long as an open task has one.
-    pub fn change_of_mode(&mut self, plan: &Plan) -> Option<bool> {
-        if self.is_serial == plan.has_open_check() {
-            return None;
-        }
-        self.is_serial = plan.has_open_check();
-        Some(self.is_serial)
+    /// A check must not race the calls beside it, so batches are serial for as long as one may be due.
+    pub fn change_of_mode(&mut self, plan: &Plan, run: Option<&Run>) -> Option<bool> {
+        let is_serial = proof::may_be_due(plan, run);
+        (std::mem::replace(&mut self.is_serial, is_serial) != is_serial).then_some(is_serial)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::change::successors;
 use crate::journal::{CHECK_ENTRY, CheckRun};
 use crate::plan::{Author, Change, Delta, Plan, Status, Task, TaskId};
 use crate::session::host::saved_data;
@@ -13,12 +12,16 @@ use crate::text::{Line, clip, count, listing};
 const MAX_NAMED: usize = 5;
 
 impl Session {
-    pub(super) fn report_to_person(&mut self, delta: &Delta, host: &impl Host) {
-        let who = if delta.author == Author::Model { "The model" } else { "Another extension" };
+    pub(in crate::session) fn report_to_person(&mut self, delta: &Delta, host: &impl Host) {
+        let who = match delta.author {
+            Author::Model if !delta.is_from_file => "The model",
+            Author::Extension => "Another extension",
+            _ => return,
+        };
         let plan = self.ledger.plan();
         let mut deeds = Vec::new();
         if let Some(old) = delta.replaced.as_ref().filter(|old| old.overall().open() > 0) {
-            deeds.push(dropped_plan(old, plan, host));
+            deeds.push(dropped_plan(old, host));
         }
         let revived = delta.changes.iter().filter(|change| is_revived(change, plan));
         let revived = listing(revived, MAX_NAMED, |change| named(&change.after));
@@ -28,7 +31,7 @@ impl Session {
         deeds.extend(weakened_checks(delta, plan.era(), host));
         for task in delta.given(Status::Completed) {
             let failed = self.model.failed_unstored_checks.remove(&task.id);
-            if let Some(command) = failed.filter(|command| *command != task.check) {
+            if let Some(command) = failed.filter(|command| !task.commands().any(|own| own == command)) {
                 let (task, command) = (named(task), shown_command(&command));
                 deeds.push(format!("completed {task} without the check that had just failed: {command}"));
             }
@@ -39,16 +42,13 @@ impl Session {
     }
 }
 
-fn dropped_plan(old: &Plan, new: &Plan, host: &impl Host) -> String {
+fn dropped_plan(old: &Plan, host: &impl Host) -> String {
     let mut text = format!("dropped {}", count(old.overall().open(), "open task"));
-    let open_again = successors(old, new).into_iter().filter(|(task, _)| task.status.is_open());
-    let kept: BTreeSet<TaskId> = open_again.map(|(task, _)| task.id).collect();
     if old.has_open_check() {
         let failed = failed_checks(old.era(), host);
-        let has_lost_check = |task: &&Task| task.check_locked && !kept.contains(&task.id);
-        let locked = listing(old.open_tasks().filter(has_lost_check), MAX_NAMED, named);
+        let locked = listing(old.open_tasks().filter(|task| task.has_persons_check()), MAX_NAMED, named);
         let failing = listing(
-            old.open_tasks().filter(|task| !task.check_locked && failed.contains(&task.id)),
+            old.open_tasks().filter(|task| !task.has_persons_check() && failed.contains(&task.id)),
             MAX_NAMED,
             named,
         );
@@ -57,9 +57,6 @@ fn dropped_plan(old: &Plan, new: &Plan, host: &impl Host) -> String {
                 text += &format!(", among them {tasks} {what}");
             }
         }
-    }
-    if !kept.is_empty() {
-        text += &format!(". Its new plan has {} of them again, laid out afresh", kept.len());
     }
     text + ". /todos restore brings that plan back."
 }
@@ -88,20 +85,24 @@ fn weakened_checks(delta: &Delta, era: u32, host: &impl Host) -> Vec<String> {
         return Vec::new();
     }
     let failed = failed_checks(era, host);
-    let_off.retain(|(before, _)| before.check_locked || failed.contains(&before.id));
+    // A check of the model's own beside the list's takes nothing away.
+    let_off.retain(|(before, after)| match after.status.is_dropped() {
+        true => before.has_persons_check() || failed.contains(&before.id),
+        false => !before.check.is_empty() && failed.contains(&before.id),
+    });
 
     let mut sentences = Vec::new();
     for &(before, after) in let_off.iter().take(MAX_NAMED) {
-        let (task, old) = (named(after), shown_command(&before.check));
+        let (task, old) = (named(after), shown_command(&before.check_text()));
         sentences.push(match after.status.is_dropped() {
-            true if before.check_locked => {
+            true if before.has_persons_check() => {
                 format!("{} {task}, which has your check: {old}", after.status.words())
             }
             true => format!("{} {task} after its check had failed: {old}", after.status.words()),
             false if after.has_check() => {
                 format!(
                     "changed the check of {task} after it had failed, from \"{old}\" to \"{}\".",
-                    shown_command(&after.check)
+                    shown_command(&after.check_text())
                 )
             }
             false => format!("removed the check of {task} after it had failed: {old}"),

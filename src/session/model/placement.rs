@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::context::ResultKey;
+use super::knowledge::ResultKey;
 use crate::journal::Memo;
 use crate::json::JsonView;
 
@@ -74,7 +74,7 @@ impl Request {
     /// A memo with this text, at the end of the request.
     pub fn memo_at_end(&self, text: String, brief: bool) -> Memo {
         let last = self.turns[self.turns.len() - 1];
-        Memo { after: last.timestamp, text, brief, on_result: last.ends_in_result }
+        Memo { after: last.timestamp, text, brief, on_result: last.ends_in_result, ..Memo::default() }
     }
 
     pub fn last_turn(&self) -> i64 {

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::dialog::Question;
-use super::edits::replaced_remark;
 use super::import::list_checks;
 use super::{Answer, CommandError};
 use crate::archive::{SessionFile, Unfinished, sessions_newest_first, unfinished_plans};
 use crate::journal::{Restored, plan_digest};
 use crate::plan::Draft;
 use crate::session::{Host, Level, Session};
+use crate::summary::replaced_remark;
 use crate::text::{clip, count};
 
 const MAX_CHOICES: usize = 100;
@@ -95,7 +95,7 @@ impl Session {
         );
         text.extend(delta.replaced.as_deref().map(replaced_remark));
         let checks = list_checks(
-            plan.live_tasks().filter(|task| task.has_check()).map(|task| (&task.subject, &task.check)),
+            plan.live_tasks().flat_map(|task| task.commands().map(|command| (&task.subject, command))),
         );
         if !checks.is_empty() {
             text +=

@@ -2,16 +2,20 @@
 
 use super::verbs::{self, Subcommand, Verb, split_word};
 use super::{Answer, CommandError};
-use crate::call::{Action, Call, Edit, Fields, Links};
-use crate::change::task_by_id;
+use crate::call::{Action, Call, Edit, Fields, Links, NO_CHECK};
+use crate::change::{leading_tasks, names_tasks, task_by_id};
 use crate::limits::{MAX_NOTE_CHARS, MAX_TEXT_CHARS, bounded_text};
-use crate::plan::{Status, TaskId};
-use crate::session::run::{Ending, why_stuck};
+use crate::plan::{Plan, Status, TaskId};
+use crate::refusal::Refusal;
+use crate::run::{Options, Scope};
 use crate::session::{Host, Level, Mode, Session};
+use crate::summary::describe;
+use crate::text::Text;
 use crate::view::{Canvas, Palette, outline, task_in_full};
 
 impl Session {
     pub fn command(&mut self, line: &str, is_tool_active: bool, host: &impl Host) -> Answer {
+        self.sync(host);
         let outcome = self.dispatch(line.trim(), is_tool_active, host);
         self.conclude(outcome)
     }
@@ -19,7 +23,7 @@ impl Session {
     pub(super) fn conclude(&mut self, outcome: Result<Answer, CommandError>) -> Answer {
         outcome.unwrap_or_else(|CommandError(reason)| {
             self.effects.tell(Level::Error, reason);
-            self.effects.failed |= !self.host_info.mode.has_someone_to_ask();
+            self.fail_job();
             Answer::Done
         })
     }
@@ -52,21 +56,21 @@ impl Session {
         }
         let done = match subcommand.verb {
             Verb::Add => self.add(rest, None, host)?,
-            Verb::SetStatus(Status::Waiting) => self.edit_by_call(&wait_call(rest, usage())?, host)?,
-            Verb::SetStatus(status) => self.edit_by_call(&status_call(subcommand, status, rest)?, host)?,
-            Verb::Move => self.edit_by_call(&move_call(rest).ok_or_else(usage)?, host)?,
-            Verb::Check => self.edit_by_call(&self.check_call(rest, usage())?, host)?,
+            Verb::SetStatus(Status::Waiting) => {
+                self.edit_by_call(&wait_call(rest, usage(), self.plan())?, host)?
+            }
+            Verb::SetStatus(status) => {
+                self.edit_by_call(&status_call(subcommand, status, rest, self.plan())?, host)?
+            }
+            Verb::Move => self.edit_by_call(&move_call(rest, self.plan())?.ok_or_else(usage)?, host)?,
+            Verb::Check => self.check(rest, usage(), host)?,
             Verb::Clear => self.edit_by_call(&Call::of(Action::Clear), host)?,
             Verb::Undo => self.undo(host)?,
-            Verb::Show => self.shown_task(TaskId::parse(rest).ok_or_else(usage)?)?,
-            Verb::Run if rest.is_empty() => return self.run_command(None, is_tool_active),
-            Verb::Run => {
-                let limit = rest.parse().ok().filter(|&limit| limit > 0).ok_or_else(usage)?;
-                return self.run_command(Some(limit), is_tool_active);
-            }
-            Verb::Stop if self.run.is_none() => "No run is on.".into(),
+            Verb::Show => self.shown_task(one_task(rest, self.plan())?.ok_or_else(usage)?)?,
+            Verb::Run => return self.run_command(rest, is_tool_active, host),
+            Verb::Stop if !self.is_run_on() => "No run is on.".into(),
             Verb::Stop => {
-                self.end_run(Ending::PersonStopped);
+                self.stop_run(host);
                 return Ok(Answer::Done);
             }
             Verb::Edit => return self.open_editor(),
@@ -90,42 +94,68 @@ impl Session {
         Ok(task_in_full(&plan, Canvas::unbounded(&Palette::default()), task_by_id(&plan, id)?))
     }
 
-    fn check_call(&self, arguments: &str, usage: CommandError) -> Result<Call, CommandError> {
-        let (ids, command) = match (split_word(arguments), verbs::leading_ids(arguments)) {
-            (("all", command), _) => (self.plan().open_tasks().map(|task| task.id).collect(), command),
-            (_, Some(ids_and_command)) => ids_and_command,
-            (_, None) => return Err(usage),
-        };
-        if ids.is_empty() {
-            return Err("No task is open.".into());
+    fn check(
+        &mut self,
+        arguments: &str,
+        usage: CommandError,
+        host: &impl Host,
+    ) -> Result<String, CommandError> {
+        match (split_word(arguments), leading_tasks(arguments, self.plan())?) {
+            (("all", command), _) if !command.is_empty() => {
+                self.set_list_check(check_fields(command)?.check, host)
+            }
+            (_, (ids, command)) if !ids.is_empty() && !command.is_empty() => {
+                self.edit_by_call(&same_for_each(ids, &check_fields(command)?), host)
+            }
+            _ => Err(usage),
         }
-        if command.is_empty() {
-            return Err(usage);
-        }
-        Ok(same_for_each(ids, &check_fields(command)?))
     }
 
-    fn run_command(&mut self, limit: Option<usize>, is_tool_active: bool) -> Result<Answer, CommandError> {
-        let plan = self.plan();
-        if self.run.is_some() {
+    fn set_list_check(&mut self, given: Text, host: &impl Host) -> Result<String, CommandError> {
+        let command = if Fields::removes_check(&given) { Text::default() } else { given };
+        if command.is_empty() && self.plan().list_check().is_empty() {
+            return Ok(format!("The list has no check. /todos check ID {NO_CHECK} removes a task's own."));
+        }
+        Refusal::unless_able_to_fail(&command)?;
+        let delta = self.edit(
+            |draft| {
+                draft.set_list_check(command);
+                Ok(())
+            },
+            host,
+        )?;
+        let text = describe(self.plan(), &delta);
+        Ok(self.keep_for_undo(delta, text))
+    }
+
+    pub(super) fn run_command(
+        &mut self,
+        arguments: &str,
+        is_tool_active: bool,
+        host: &impl Host,
+    ) -> Result<Answer, CommandError> {
+        if self.is_run_on() {
             return Err("A run is already on. /todos stop ends it.".into());
         }
-        if plan.overall().live() == 0 {
+        if self.person.has_failed {
+            return Err("The run was not started, because an earlier /todos command failed.".into());
+        }
+        let mut options = Options::read(arguments)?;
+        if self.plan().tasks().next().is_none() {
             return Err("There is no plan to run. /todos import reads one from a file.".into());
         }
-        if plan.progress().open() == 0 {
-            return self.say("Nothing to run: no task is open.".into());
-        }
-        if plan.next_task().is_none() {
-            return Err(CommandError(format!("Nothing can run: {}.", why_stuck(plan))));
-        }
+        let scope = Scope::read(&mut options, self.plan())?;
         if !is_tool_active {
             return Err("The todo tool is switched off, so the model could not follow the plan.".into());
         }
-        match self.start_run(limit) {
-            Some(message) => Ok(Answer::Run { message }),
-            None => self.say("The run is on. It takes over when the agent next stops.".into()),
+        let message = self.start_run(options, scope, host)?;
+        if !self.is_run_on() {
+            return Ok(Answer::Done);
         }
+        if message.is_none() {
+            self.effects.tell(Level::Info, "The run is on. It takes over when the agent next stops.".into());
+        }
+        Ok(Answer::Run { message })
     }
 }
 
@@ -133,23 +163,40 @@ fn same_for_each(ids: Vec<TaskId>, fields: &Fields) -> Call {
     Call::transition(ids.into_iter().map(|id| Edit::of(id, fields.clone())).collect())
 }
 
-fn status_call(subcommand: &Subcommand, status: Status, arguments: &str) -> Result<Call, CommandError> {
-    match verbs::ids(arguments) {
-        Some(ids) => Ok(same_for_each(ids, &Fields::status(status))),
-        None => {
-            Err(CommandError(format!("/todos {0} takes ids, such as: /todos {0} 2 5-7", subcommand.name)))
-        }
-    }
+/// `None` unless all of `text` names tasks.
+fn tasks(text: &str, plan: &Plan) -> Result<Option<Vec<TaskId>>, CommandError> {
+    let (ids, rest) = leading_tasks(text, plan)?;
+    Ok(Some(ids).filter(|ids| !ids.is_empty() && rest.is_empty()))
+}
+
+fn one_task(text: &str, plan: &Plan) -> Result<Option<TaskId>, CommandError> {
+    Ok(tasks(text, plan)?.filter(|ids| ids.len() == 1).map(|ids| ids[0]))
+}
+
+fn status_call(
+    subcommand: &Subcommand,
+    status: Status,
+    arguments: &str,
+    plan: &Plan,
+) -> Result<Call, CommandError> {
+    let ids = tasks(arguments, plan)?.ok_or_else(|| {
+        format!("/todos {0} takes ids or labels, such as: /todos {0} 2 5-7 T010", subcommand.name)
+    })?;
+    Ok(same_for_each(ids, &Fields::status(status)))
 }
 
 /// A colon may end the ids, and must where the reason could start with a number.
-fn wait_call(arguments: &str, usage: CommandError) -> Result<Call, CommandError> {
-    if let Some((ids, reason)) = arguments.split_once(':')
-        && let Some(ids) = verbs::ids(ids)
+fn wait_call(arguments: &str, usage: CommandError, plan: &Plan) -> Result<Call, CommandError> {
+    if let Some((named, reason)) = arguments.split_once(':')
+        && named.split([' ', ',']).all(|word| word.is_empty() || names_tasks(word))
+        && let Some(ids) = tasks(named, plan)?
     {
         return Ok(same_for_each(ids, &waiting_fields(reason)?));
     }
-    let (ids, reason) = verbs::leading_ids(arguments).ok_or(usage)?;
+    let (ids, reason) = leading_tasks(arguments, plan)?;
+    if ids.is_empty() {
+        return Err(usage);
+    }
     if ids.len() > 1 && !reason.is_empty() {
         return Err("Put a colon between the ids and the reason, such as: /todos wait 2: 3 days".into());
     }
@@ -182,14 +229,17 @@ pub(super) fn check_fields(command: &str) -> Result<Fields, CommandError> {
     Ok(Fields { check, ..Fields::default() })
 }
 
-fn move_call(arguments: &str) -> Option<Call> {
+fn move_call(arguments: &str, plan: &Plan) -> Result<Option<Call>, CommandError> {
     let words: Vec<&str> = arguments.split_whitespace().collect();
-    let [id, side, anchor] = words[..] else { return None };
-    let anchor = Some(TaskId::parse(anchor)?);
+    let [task, side, anchor] = words[..] else { return Ok(None) };
+    let (Some(id), anchor @ Some(_)) = (one_task(task, plan)?, one_task(anchor, plan)?) else {
+        return Ok(None);
+    };
     let by_id = match side.to_lowercase().as_str() {
         "before" => Links { before: anchor, ..Links::default() },
         "after" => Links { after: anchor, ..Links::default() },
-        _ => return None,
+        "under" => Links { parent: anchor, ..Links::default() },
+        _ => return Ok(None),
     };
-    Some(same_for_each(vec![TaskId::parse(id)?], &Fields { by_id, ..Fields::default() }))
+    Ok(Some(same_for_each(vec![id], &Fields { by_id, ..Fields::default() })))
 }

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::verbs::{SUBCOMMANDS, Subcommand, Verb, ids, split_word};
+use super::verbs::{SUBCOMMANDS, Subcommand, Verb, split_word};
+use crate::change::{leading_tasks, names_tasks};
 use crate::plan::{Status, Task, TaskId};
 use crate::session::Session;
-use crate::text::clip;
+use crate::text::{as_label, clip};
 
 const MAX_COMPLETIONS: usize = 50;
 
@@ -30,8 +31,10 @@ impl Session {
 
         // What follows the last whole id is the start of another, or words from a subject.
         let is_finished = |part: &&str| {
-            let is_side = subcommand.verb == Verb::Move && matches!(part.trim(), "before" | "after");
-            part.ends_with([' ', ',']) && (part.trim().is_empty() || is_side || ids(part).is_some())
+            let is_side =
+                subcommand.verb == Verb::Move && matches!(part.trim(), "before" | "after" | "under");
+            part.ends_with([' ', ','])
+                && (part.trim().is_empty() || is_side || names_tasks(part.trim_end_matches([' ', ','])))
         };
         let partial: String =
             line[word.len()..].split_inclusive([' ', ',']).skip_while(is_finished).collect();
@@ -43,17 +46,22 @@ impl Session {
             }
             (Verb::SetStatus(Status::Waiting) | Verb::Check | Verb::Show | Verb::Move, 0)
             | (Verb::Move, 2) => {}
-            (Verb::Move, 1) => return complete_word(&["before", "after"], head, &partial),
+            (Verb::Move, 1) => return complete_word(&["before", "after", "under"], head, &partial),
             (Verb::SetStatus(status), _) if status != Status::Waiting => {}
             _ => return Vec::new(),
         }
-        let given: Vec<TaskId> = given.into_iter().filter_map(ids).flatten().collect();
+        let given: Vec<TaskId> = given
+            .into_iter()
+            .filter_map(|word| leading_tasks(word, self.plan()).ok())
+            .flat_map(|(ids, _)| ids)
+            .collect();
         self.complete_task(subcommand.verb, head, partial.trim_start_matches('#').trim_end(), &given)
     }
 
     fn complete_task(&self, verb: Verb, head: &str, partial: &str, given: &[TaskId]) -> Vec<Completion> {
         let plan = self.plan();
-        if TaskId::parse(partial).is_some_and(|id| plan.task(id).is_some()) {
+        let is_label = as_label(partial).is_some_and(|label| !plan.labelled(label).is_empty());
+        if is_label || TaskId::parse(partial).is_some_and(|id| plan.task(id).is_some()) {
             return Vec::new();
         }
         let suits = |task: &&Task| match verb {
@@ -70,7 +78,11 @@ impl Session {
         let finished = plan.live_tasks().filter(|task| !task.status.is_open());
         let tasks = plan.open_tasks().chain(finished).filter(suits).filter(matches).take(MAX_COMPLETIONS);
         let complete = |task: &Task| Completion {
-            value: format!("{head}{}", task.id.get()),
+            // A bare number could be a label too.
+            value: match plan.labelled(&task.id.get().to_string()).is_empty() {
+                true => format!("{head}{}", task.id.get()),
+                false => format!("{head}{}", task.id),
+            },
             label: task.id.to_string(),
             description: clip(&task.subject, 100).into(),
         };

@@ -88,6 +88,9 @@ impl Session {
             return Answer::Done;
         };
         let is_stale = opening != self.openings;
+        if !self.person.is_closed {
+            self.sync(host);
+        }
         if reply == Some(MORE) && choices.shown.last().is_some_and(|last| last == MORE) {
             let after_page = choices.first + choices.shown.len() - 1;
             let first = if after_page < choices.options.len() { after_page } else { 0 };

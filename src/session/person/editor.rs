@@ -1,11 +1,12 @@
 //! `/todos edit`: the plan in Pi's editor dialog. Text that cannot be applied comes back with the reason.
 
 use super::dialog::Question;
-use super::edits::describe;
 use super::{Answer, CommandError};
-use crate::checklist::{ChecklistError, EditedPlan, editor_text, without_ids};
+use crate::checklist::{ChecklistError, editor_text, without_ids};
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 use crate::session::{Host, Session};
+use crate::summary::describe;
+use crate::sync::EditedPlan;
 use crate::text::{Line, clip, quoted};
 
 pub struct OpenEditor {

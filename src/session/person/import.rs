@@ -1,100 +1,123 @@
 //! `/todos import`: from a task file to the plan.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use super::dialog::Question;
+use super::task_file::TaskFile;
 use super::verbs::split_word;
 use super::{Answer, CommandError};
-use crate::checklist::{self, ChecklistError, Dialect, ImportReport, Imported, NewCheck};
-use crate::files::{read_text, real_path, relative_name, typed_path};
+use crate::checklist::{Checklist, ChecklistError};
+use crate::files::read_text;
 use crate::limits::MAX_TASKS;
-use crate::plan::{Change, Delta, Status, TaskId};
+use crate::plan::{Author, Change, Check, Delta, Draft, Link, Plan, Status, TaskId};
+use crate::refusal::Refusal;
+use crate::session::commit::Occasion;
+use crate::session::watch::cannot_read;
 use crate::session::{Host, Session};
+use crate::sync::{Merged, has_most_items_of, read_task_file, to_plan};
 use crate::text::{Line, Text, clip, count, listing};
 use crate::view::pages;
 
-const DEFAULT_FILE: &str = "TODO.md";
-const CHECKS_FLAG: &str = "--checks";
-const MAX_TASKS_NAMED: usize = 10;
+const FLAGS: [&str; 3] = ["--checks", "--no-checks", "--copy"];
 const MAX_LINES_NAMED: usize = 200;
 
-/// A task file that the person has named.
-pub(super) struct TaskFile {
-    pub path: PathBuf,
-    /// The same however it was typed. Tasks remember their file by it.
-    pub name: Line,
-    pub dialect: Dialect,
+/// What the person asked for.
+struct Request {
+    file: TaskFile,
+    is_copy: bool,
+    /// Whether to keep the file's checks, if they have said.
+    keeps_checks: Option<bool>,
 }
 
 /// Whether to keep the checks that a file brings.
 pub struct ChecksQuestion {
-    imported: Imported,
-    shown: Vec<NewCheck>,
+    request: Request,
+    shown: HashSet<Text>,
     pages: Vec<String>,
     /// The index of the page that is on screen.
     page: usize,
 }
 
-impl TaskFile {
-    pub fn at(path: PathBuf, cwd: &Path) -> Self {
-        let dialect = Dialect::of_file(&real_path(&path));
-        Self { name: Line::new(&relative_name(&path, cwd)), dialect, path }
-    }
-
-    pub fn typed(text: &str, cwd: &Path) -> Self {
-        Self::at(typed_path(if text.is_empty() { DEFAULT_FILE } else { text }, cwd), cwd)
-    }
-}
-
-pub(super) fn in_file(
-    name: &Line,
-    ChecklistError { line, reason }: ChecklistError,
-    consequence: &str,
-) -> CommandError {
-    let line = line.map(|line| format!(", line {line}")).unwrap_or_default();
-    CommandError(format!("{name}{line}: {reason} {consequence}"))
-}
-
-fn not_imported(name: &Line, problem: ChecklistError) -> CommandError {
-    in_file(name, problem, "Nothing was imported.")
+/// A file that has been read, and the base to merge it against.
+struct Reading {
+    checklist: Checklist,
+    base: Link,
+    /// The followed file that has gone missing and turns out to be this one.
+    moved_from: Option<Line>,
 }
 
 impl Session {
     pub(super) fn import(&mut self, arguments: &str, host: &impl Host) -> Result<Answer, CommandError> {
-        let flagged = match split_word(arguments) {
-            (CHECKS_FLAG, rest) => Some(rest),
-            _ => arguments.strip_suffix(CHECKS_FLAG).filter(|rest| rest.ends_with(' ')).map(str::trim_end),
-        };
-        let TaskFile { path, name, dialect } =
-            TaskFile::typed(flagged.unwrap_or(arguments), &self.host_info.cwd);
-        let file = read_text(&path).map_err(|error| CommandError(format!("Cannot read {name}: {error}.")))?;
-        let checklist =
-            checklist::read(&file.text, dialect).map_err(|problem| not_imported(&name, problem))?;
-        if checklist.items.is_empty() {
-            let unread = unread_remark(&checklist.unread_lines);
+        let (typed, [checks, no_checks, is_copy]) = without_flags(arguments)?;
+        if checks && no_checks {
+            return Err("Give either --checks or --no-checks.".into());
+        }
+        let file = TaskFile::typed(typed, &self.host_info.cwd);
+        let request = Request { file, is_copy, keeps_checks: (checks || no_checks).then_some(checks) };
+        let reading = self.read_for_import(&request)?;
+        let proposed =
+            if request.keeps_checks.is_some() { Vec::new() } else { self.proposed_checks(&reading)? };
+        if proposed.is_empty() {
+            return self.finish_import(&request, &reading, None, host);
+        }
+        let name = &request.file.name;
+        if !self.host_info.mode.has_someone_to_ask() {
             return Err(CommandError(format!(
-                "{name} has no tasks, such as \"- [ ] Write the tests\".{unread}"
+                "{name} has shell commands as checks, and there is no one to ask. Write /todos import --checks {name} to keep them, or --no-checks to leave them out. Nothing was imported."
             )));
         }
-        let imported =
-            Imported::new(checklist, name.clone()).map_err(|problem| not_imported(&name, problem))?;
-
-        let shown = imported.new_checks(self.plan());
-        if shown.is_empty() || flagged.is_some() || !self.host_info.mode.has_someone_to_ask() {
-            return self.import_as_agreed(imported, &shown, flagged.is_some(), host);
-        }
-        let commands = list_checks(shown.iter().map(|check| (&check.subject, &check.command)));
+        let commands = list_checks(proposed.iter().map(|(subject, command)| (subject, command)));
         let text = format!(
             "{commands}\nEach runs when the model completes its task. If you say no, the tasks come without them."
         );
-        let longest_title = checks_title(&name, MAX_TASKS, MAX_TASKS);
-        let pages = pages(text, &longest_title, self.person.terminal);
-        Ok(self.ask_about_checks(ChecksQuestion { imported, shown, pages, page: 0 }))
+        let pages = pages(text, &checks_title(name, MAX_TASKS, MAX_TASKS), self.person.terminal);
+        let shown = proposed.into_iter().map(|(_, command)| command).collect();
+        Ok(self.ask_about_checks(ChecksQuestion { request, shown, pages, page: 0 }))
+    }
+
+    fn read_for_import(
+        &self,
+        Request { file, is_copy, keeps_checks }: &Request,
+    ) -> Result<Reading, CommandError> {
+        let text = read_text(&file.path).map_err(|error| cannot_read(&file.name, &error))?;
+        let checklist =
+            read_task_file(&text.text, file.dialect).map_err(|problem| not_imported(&file.name, &problem))?;
+        if let Some(fault) = checklist.faulty_check.as_ref().filter(|_| *keeps_checks != Some(false)) {
+            return Err(not_imported(&file.name, fault));
+        }
+        let is_missing = |link: &&Link| !self.host_info.cwd.join(&*link.file).exists();
+        let own = self.plan().link(&file.name).map(|link| &**link);
+        let old = own.or_else(|| {
+            self.plan().followed().filter(is_missing).find(|link| has_most_items_of(&checklist, link))
+        });
+        let items = old.map(|link| link.items().to_vec()).unwrap_or_default();
+        let moved_from = old.filter(|_| own.is_none()).map(|link| link.file.clone());
+        Ok(Reading {
+            base: Link::new(file.name.clone(), !is_copy && checklist.has_boxes, items),
+            checklist,
+            moved_from,
+        })
+    }
+
+    /// The commands that the person would be agreeing to, each with its task's subject.
+    fn proposed_checks(&mut self, reading: &Reading) -> Result<Vec<(Line, Text)>, CommandError> {
+        let mut checks = Vec::new();
+        if reading.checklist.items.iter().all(|item| item.check.is_empty()) {
+            return Ok(checks);
+        }
+        let mut merged = Merged::default();
+        let trial = self.ledger.propose(Author::Person.into(), |draft| reading.merge(draft, &mut merged));
+        let trial = trial.map_err(|refusal| reading.blame(&refusal, &merged))?;
+        for task in merged.tasks.iter().map(|&id| &trial.draft()[id]) {
+            checks.extend(
+                task.proposed_check.commands().iter().map(|command| (task.subject.clone(), command.clone())),
+            );
+        }
+        Ok(checks)
     }
 
     fn ask_about_checks(&mut self, question: ChecksQuestion) -> Answer {
-        let title = checks_title(&question.imported.file, question.page + 1, question.pages.len());
+        let title = checks_title(&question.request.file.name, question.page + 1, question.pages.len());
         let text = question.pages[question.page].clone();
         Answer::Confirm { ticket: self.ask(Question::Checks(question)), title, text }
     }
@@ -110,46 +133,107 @@ impl Session {
         if agreed && question.page < question.pages.len() {
             return Ok(self.ask_about_checks(question));
         }
-        self.import_as_agreed(question.imported, &question.shown, agreed, host)
+        // The file may have changed while the question was open.
+        let request = Request { keeps_checks: Some(agreed), ..question.request };
+        let reading = self.read_for_import(&request)?;
+        self.finish_import(&request, &reading, Some(&question.shown), host)
     }
 
-    fn import_as_agreed(
+    /// Where the person was asked, their answer holds only for the commands that were `shown`.
+    fn finish_import(
         &mut self,
-        imported: Imported,
-        shown: &[NewCheck],
-        agreed: bool,
+        request: &Request,
+        reading: &Reading,
+        shown: Option<&HashSet<Text>>,
         host: &impl Host,
     ) -> Result<Answer, CommandError> {
-        let commands: HashSet<&Text> = shown.iter().filter(|_| agreed).map(|check| &check.command).collect();
-        let mut report = ImportReport::default();
-        let delta = match self.edit(|draft| imported.apply(&commands, draft, &mut report), host) {
-            Ok(delta) => delta,
-            Err(refusal) => {
-                return Err(not_imported(&imported.file, imported.checklist.blame(&refusal, &report.tasks)));
+        let (name, keeps_checks) = (&request.file.name, request.keeps_checks == Some(true));
+        let was_followed = self.plan().link(name).is_some_and(|link| link.is_followed);
+        let (mut merged, mut decided) = (Merged::default(), 0);
+        let outcome = self.change(Occasion::Import, host, |draft, _| {
+            reading.merge(draft, &mut merged)?;
+            let was_shown = |check: &Check| {
+                shown.is_none_or(|shown| check.commands().iter().all(|command| shown.contains(command)))
+            };
+            for &id in &merged.tasks {
+                if draft[id].awaits_yes() && was_shown(&draft[id].proposed_check) {
+                    decide_on_check(id, keeps_checks, draft);
+                    decided += 1;
+                }
             }
-        };
+            Ok(())
+        });
+        let delta = outcome.map_err(|refusal| reading.blame(&refusal, &merged))?;
 
-        let mut text = counts(&imported.file, &delta, &report);
-        if !report.left_file.is_empty() {
-            text += &format!(" No longer in the file, and still open here: {}.", ids(&report.left_file));
-        }
-        text += &unread_remark(&imported.checklist.unread_lines);
-        if !imported.lines_with_lost_blockers.is_empty() {
-            let lines =
-                listing(&imported.lines_with_lost_blockers, MAX_TASKS_NAMED, |line| format!("line {line}"));
-            text += &format!(" Left out a dependency on an item that is not in the file: {lines}.");
-        }
-        match (shown.len(), agreed) {
-            (0, _) => {}
-            (checks, true) => text += &format!(" Kept {}.", count(checks, "check")),
-            (checks, false) => {
-                let (checks, file) = (count(checks, "check"), &imported.file);
-                text += &format!(" Left out {checks}, which /todos import {CHECKS_FLAG} {file} would keep.");
-            }
-        }
-        let text = self.keep_for_undo(delta, text);
+        let mut sentences = vec![counts(name, &delta, self.plan(), &merged.tasks)];
+        sentences.extend(reading.moved_from.iter().map(|old| format!("It takes the place of {old}.")));
+        sentences.extend(following_remark(reading, request, was_followed));
+        sentences.extend(line_remarks(&reading.checklist));
+        sentences.extend(match (decided, keeps_checks) {
+            (0, _) => None,
+            (checks, true) => Some(format!("Kept {}.", count(checks, "check"))),
+            (checks, false) => Some(format!(
+                "Left out {}, which /todos import --checks {name} would keep.",
+                count(checks, "check")
+            )),
+        });
+        let text = self.keep_for_undo(delta, sentences.join(" "));
         self.say(text)
     }
+}
+
+impl Reading {
+    /// Merges the file in, and proposes again each check that the person once declined.
+    fn merge(&self, draft: &mut Draft, merged: &mut Merged) -> Result<(), Refusal> {
+        if let Some(old) = &self.moved_from {
+            draft.end_link(old);
+        }
+        to_plan(&self.checklist, &self.base, draft, merged)?;
+        for (item, &id) in self.checklist.items.iter().zip(&merged.tasks) {
+            if !item.check.is_empty() && !draft[id].check_locked && draft[id].is_live() {
+                draft.edit(id, |task| task.proposed_check = item.check.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn blame(&self, refusal: &Refusal, merged: &Merged) -> CommandError {
+        not_imported(&self.base.file, &self.checklist.blame(refusal, &merged.tasks))
+    }
+}
+
+fn decide_on_check(id: TaskId, keeps_it: bool, draft: &mut Draft) {
+    draft.edit(id, |task| {
+        let proposed = std::mem::take(&mut task.proposed_check);
+        if keeps_it {
+            task.set_check(proposed, Author::Person);
+        }
+    });
+}
+
+/// The path, and which of [`FLAGS`] stand before or after it. A path may hold spaces, so it is not split into words.
+fn without_flags(mut rest: &str) -> Result<(&str, [bool; FLAGS.len()]), CommandError> {
+    let mut given = [false; FLAGS.len()];
+    loop {
+        let (first, after) = split_word(rest);
+        let (before, last) = rest.rsplit_once(char::is_whitespace).unwrap_or(("", rest));
+        let ends = [(first, after), (last, before.trim_end())];
+        let Some(&(flag, others)) = ends.iter().find(|(word, _)| word.starts_with("--")) else {
+            return Ok((rest, given));
+        };
+        let Some(at) = FLAGS.iter().position(|known| *known == flag) else {
+            return Err(CommandError(format!(
+                "/todos import has no option {}. It takes {}.",
+                Line::new(&clip(flag, 30)),
+                FLAGS.join(", ")
+            )));
+        };
+        (given[at], rest) = (true, others);
+    }
+}
+
+fn not_imported(name: &Line, problem: &ChecklistError) -> CommandError {
+    CommandError(format!("{} Nothing was imported.", problem.in_file(name)))
 }
 
 fn checks_title(file: &Line, page: usize, pages: usize) -> String {
@@ -157,16 +241,18 @@ fn checks_title(file: &Line, page: usize, pages: usize) -> String {
     format!("{file} has shell commands as checks. Keep them?{place}")
 }
 
-fn counts(file: &Line, delta: &Delta, report: &ImportReport) -> String {
-    let passed_over = match report.passed_over.len() {
-        0 => None,
-        items => Some(format!(
-            "{items} passed over, as finished, reopened or deleted here ({})",
-            ids(&report.passed_over)
-        )),
-    };
+fn counts(file: &Line, delta: &Delta, plan: &Plan, tasks: &[TaskId]) -> String {
     if !delta.is_visible() {
-        return format!("No change: {}.", passed_over.unwrap_or(format!("{file} has no new task or mark")));
+        let agree = plan.link(file).is_some_and(|link| {
+            tasks.iter().all(|&id| {
+                link.item(id).is_some_and(|item| item.status.is_open() == plan[id].status.is_open())
+            })
+        });
+        return if agree {
+            format!("No change: {file} and the plan already agree.")
+        } else {
+            format!("No change: {file} has nothing new.")
+        };
     }
     let (added, changed): (Vec<&Change>, Vec<&Change>) =
         delta.changes.iter().filter(|change| change.is_visible()).partition(|change| change.is_new());
@@ -176,34 +262,59 @@ fn counts(file: &Line, delta: &Delta, report: &ImportReport) -> String {
             parts.push(format!("{} {verb} ({})", count(changes.len(), "task"), by_status(&changes)));
         }
     }
-    parts.extend(passed_over);
-    format!("Imported {file}: {}.", if parts.is_empty() { "only phases".into() } else { parts.join("; ") })
-}
-
-fn ids(tasks: &[TaskId]) -> String {
-    listing(tasks, MAX_TASKS_NAMED, TaskId::to_string)
+    format!(
+        "Imported {file}: {}.",
+        if parts.is_empty() { "only its phases changed".into() } else { parts.join("; ") }
+    )
 }
 
 fn by_status(changes: &[&Change]) -> String {
-    let statuses =
-        [Status::Pending, Status::InProgress, Status::Waiting, Status::Completed, Status::Cancelled];
+    let statuses = [
+        Status::Pending,
+        Status::InProgress,
+        Status::Waiting,
+        Status::Completed,
+        Status::Cancelled,
+        Status::Deleted,
+    ];
     let counted = statuses
         .map(|status| (changes.iter().filter(|change| change.after.status == status).count(), status));
     let present = counted.into_iter().filter(|(number, _)| *number > 0);
     listing(present, usize::MAX, |(number, status)| format!("{number} {}", status.words()))
 }
 
-fn unread_remark(lines: &[usize]) -> String {
-    let numbers = listing(lines, MAX_LINES_NAMED, usize::to_string);
-    match lines.len() {
-        0 => String::new(),
-        1 => format!(
-            " Not imported: line {numbers}, which looks like a task but is no list item with a known box."
+fn following_remark(reading: &Reading, request: &Request, was_followed: bool) -> Option<String> {
+    let remark = match (was_followed, reading.base.is_followed) {
+        (false, true) => "The plan now follows the file, and ticks its boxes.",
+        (true, false) => "The plan no longer follows the file.",
+        (false, false) if !request.is_copy => {
+            "It has no checkboxes, so the plan does not follow it; /todos export marks what is done."
+        }
+        _ => return None,
+    };
+    Some(remark.into())
+}
+
+/// A sentence for each kind of line that was not taken as its writer may have meant it.
+fn line_remarks(checklist: &Checklist) -> Vec<String> {
+    let kinds = [
+        (
+            &checklist.unread_lines,
+            "Not imported",
+            "where a box is not at the start of a list item, or is part of a legend",
         ),
-        _ => format!(
-            " Not imported: lines {numbers}, which look like tasks but are no list items with a known box."
+        (&checklist.lines_in_code, "Not imported", "where a box is inside a code block"),
+        (
+            &checklist.lines_with_lost_blockers,
+            "Left out a dependency",
+            "which waits on an item that is not in the file",
         ),
-    }
+    ];
+    let remark = |(lines, deed, why): (&Vec<usize>, &str, &str)| {
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        format!("{deed}: {noun} {}, {why}.", listing(lines, MAX_LINES_NAMED, usize::to_string))
+    };
+    kinds.into_iter().filter(|(lines, ..)| !lines.is_empty()).map(remark).collect()
 }
 
 /// Each distinct command in full, under the subjects of its tasks.

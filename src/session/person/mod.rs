@@ -11,6 +11,7 @@ mod import;
 mod nudge;
 mod panel;
 mod restore;
+mod task_file;
 mod undo;
 mod verbs;
 
@@ -22,8 +23,9 @@ use serde::Serialize;
 pub use complete::Completion;
 pub use panel::{PanelAction, PanelInput};
 
-use super::RunMessage;
-use crate::plan::Delta;
+use super::commit::Occasion;
+use super::{RunMessage, Session};
+use crate::plan::{Author, Delta};
 use crate::refusal::Refusal;
 use crate::view::Terminal;
 
@@ -35,6 +37,8 @@ pub struct PersonSide {
     dialogs: BTreeMap<u32, dialog::Dialog>,
     last_ticket: u32,
     is_closed: bool,
+    /// Whether a command has failed with no one there to notice.
+    has_failed: bool,
     /// Unknown for an RPC client.
     terminal: Option<Terminal>,
 }
@@ -49,8 +53,22 @@ impl PersonSide {
         self.is_closed = true;
     }
 
-    pub fn follow_others(&mut self, delta: &Delta) {
-        self.history.follow_others(delta);
+    pub(super) fn follow(&mut self, delta: &Delta, occasion: Occasion) {
+        match occasion {
+            Occasion::Call { .. } | Occasion::Sync(Author::Model) => self.history.follow_others(delta),
+            Occasion::Sync(_) | Occasion::Upkeep => self.history.follow_file(delta),
+            Occasion::Edit | Occasion::Import => {}
+        }
+    }
+}
+
+impl Session {
+    /// With no one to read the message, a failure has to show in the exit code, and no run may build on it.
+    pub(super) fn fail_job(&mut self) {
+        if !self.host_info.mode.has_someone_to_ask() {
+            self.effects.failed = true;
+            self.person.has_failed = true;
+        }
     }
 }
 
@@ -61,8 +79,9 @@ pub enum Answer {
     /// All that there is to say is in the effects.
     Done,
     Panel,
+    /// A run is on. Its first message is absent if the agent is busy, and then gets it when it next stops.
     Run {
-        message: RunMessage,
+        message: Option<RunMessage>,
     },
     Confirm {
         ticket: u32,
@@ -93,5 +112,11 @@ impl From<Refusal> for CommandError {
 impl From<&str> for CommandError {
     fn from(reason: &str) -> Self {
         Self(reason.into())
+    }
+}
+
+impl From<String> for CommandError {
+    fn from(reason: String) -> Self {
+        Self(reason)
     }
 }

@@ -92,6 +92,7 @@ impl Session {
         if self.person.is_closed {
             return PanelAction::Close;
         }
+        self.sync(host);
         self.effects.redraw = true;
         match input {
             PanelInput::Key { key } => return self.press(&key, host),
@@ -160,10 +161,10 @@ impl Session {
             ("r", Some(task)) => return self.prompt(Prompt::Rename(task.id), &task.subject),
             ("w", Some(task)) => return self.prompt(Prompt::Wait(task.id), ""),
             // The input holds one line, and would run the lines of a longer command together.
-            ("t", Some(task)) if task.check.contains('\n') => {
+            ("t", Some(task)) if task.check.text().contains('\n') => {
                 self.show_outcome(Err("This check has several lines. /todos edit changes it.".into()));
             }
-            ("t", Some(task)) => return self.prompt(Prompt::Check(task.id), &task.check),
+            ("t", Some(task)) => return self.prompt(Prompt::Check(task.id), &task.check.text()),
             ("u", _) => {
                 let outcome = self.undo(host);
                 self.show_outcome(outcome);

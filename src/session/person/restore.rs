@@ -1,11 +1,11 @@
 //! `/todos restore`: bringing back a plan that was replaced.
 
 use super::dialog::Question;
-use super::edits::replaced_remark;
 use super::{Answer, CommandError};
 use crate::journal::earlier_plans;
 use crate::plan::{Draft, Plan};
 use crate::session::{Host, Session};
+use crate::summary::replaced_remark;
 use crate::text::{clip, count};
 
 const MAX_CHOICES: usize = 50;

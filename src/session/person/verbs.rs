@@ -1,9 +1,6 @@
-//! The subcommands of `/todos`, and how their arguments are read.
+//! The subcommands of `/todos`.
 
-use std::collections::BTreeSet;
-
-use crate::limits::MAX_TASKS;
-use crate::plan::{Status, TaskId};
+use crate::plan::Status;
 use crate::text::{Line, clip, listing, nearest};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,14 +46,24 @@ pub const SUBCOMMANDS: [Subcommand; 19] = [
     subcommand("cancel", " ID…", "Cancel tasks", Verb::SetStatus(Status::Cancelled)),
     subcommand("reopen", " ID…", "Set tasks back to pending", Verb::SetStatus(Status::Pending)),
     subcommand("delete", " ID…", "Delete tasks", Verb::SetStatus(Status::Deleted)),
-    subcommand("move", " ID before|after ID", "Put a task next to another", Verb::Move),
+    subcommand("move", " ID before|after|under ID", "Put a task next to another, or under it", Verb::Move),
     subcommand("show", " ID", "Show all of one task", Verb::Show),
     subcommand("edit", "", "Edit the whole plan as text", Verb::Edit),
     subcommand("check", " ID…|all COMMAND|off", "Set the command that proves tasks done", Verb::Check),
-    subcommand("run", " [N]", "Keep the agent going until the plan is done", Verb::Run),
+    subcommand(
+        "run",
+        " [PHASE|ID…|N] [--max-time 2h] [--max-cost 5] [--fresh]",
+        "Keep the agent going until that work is done",
+        Verb::Run,
+    ),
     subcommand("stop", "", "End the run", Verb::Stop),
-    subcommand("import", " [--checks] [FILE]", "Merge in the tasks of a Markdown file", Verb::Import),
-    subcommand("export", " [FILE]", "Write a checklist, or tick off one that exists", Verb::Export),
+    subcommand(
+        "import",
+        " [--checks|--no-checks] [--copy] [FILE]",
+        "Follow a Markdown task file, and tick its boxes",
+        Verb::Import,
+    ),
+    subcommand("export", " [FILE]", "Write the plan to a new checklist, or add to one", Verb::Export),
     subcommand("carry", "", "Bring in an unfinished plan from another session", Verb::Carry),
     subcommand("clear", "", "Drop the whole plan", Verb::Clear),
     subcommand("undo", "", "Take back your last edit", Verb::Undo),
@@ -100,27 +107,4 @@ pub fn unknown(word: &str) -> String {
 /// The first word, and the rest.
 pub fn split_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
-}
-
-/// `2 5-7`, `#2, #3`. `None` unless all of `text` is ids.
-pub fn ids(text: &str) -> Option<Vec<TaskId>> {
-    leading_ids(text).filter(|(_, rest)| rest.is_empty()).map(|(ids, _)| ids)
-}
-
-/// The ids that `text` starts with, and what follows them, as it was typed.
-pub fn leading_ids(text: &str) -> Option<(Vec<TaskId>, &str)> {
-    let mut ids = BTreeSet::new();
-    let mut rest = text.trim();
-    loop {
-        let is_gap = |c: char| c.is_whitespace() || c == ',';
-        let (word, after) = rest.split_once(is_gap).unwrap_or((rest, ""));
-        let (first, last) = word.split_once('-').unwrap_or((word, word));
-        let (Some(first), Some(last)) = (TaskId::parse(first), TaskId::parse(last)) else { break };
-        if last < first || (last.get() - first.get()) as usize + ids.len() >= MAX_TASKS {
-            return None;
-        }
-        ids.extend((first.get()..=last.get()).filter_map(TaskId::new));
-        rest = after.trim_start_matches(is_gap);
-    }
-    if ids.is_empty() { None } else { Some((Vec::from_iter(ids), rest)) }
 }

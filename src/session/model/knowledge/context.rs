@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::journal::{MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PLAN_ENTRY, TOOL_NAME};
+use crate::journal::{MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PLAN_ENTRY, RUN_MESSAGE, TOOL_NAME};
 use crate::json::{self, JsonView, digest};
-use crate::plan::Author;
+use crate::plan::{Author, Plan, TaskId};
 use crate::session::Host;
 
 #[derive(Default)]
@@ -16,7 +16,11 @@ pub struct Context {
     /// The results from which the model knows the plan: those since the last brief, or since the plan began.
     pub results: Vec<ResultKey>,
     /// Whether the model has lost sight of the plan since the last brief, as it does when messages are summarised.
-    pub needs_brief: bool,
+    pub has_lost_sight: bool,
+    /// The tasks that the context holds whole, although the model did not write them there.
+    pub whole: BTreeSet<TaskId>,
+    /// The tasks that the model wrote itself have left the context if their ids are below this.
+    pub forgotten: u64,
     era: Option<u32>,
 }
 
@@ -26,7 +30,7 @@ pub struct ResultKey(u64);
 
 /// What was left unfinished when the session was last open.
 #[derive(Default)]
-pub struct LooseEnds {
+pub struct Unfinished {
     /// Whether the model made a change that no result reports: a script made it, or Pi was killed.
     pub has_unreported_change: bool,
     /// How many of the newest entries of the plan the model has not been told of, and who made them.
@@ -38,8 +42,13 @@ enum Event {
     Compaction,
     BranchSummary,
     Memo(Memo),
-    Plan { era: Option<u32>, author: Author },
-    Result(Option<ResultKey>),
+    Plan {
+        era: Option<u32>,
+        author: Author,
+    },
+    /// A result of this tool, and the tasks that it gave whole. One that only read has no key.
+    Result(Option<ResultKey>, Vec<TaskId>),
+    RunMessage(Vec<TaskId>),
 }
 
 impl ResultKey {
@@ -57,7 +66,7 @@ impl ResultKey {
 
 impl Context {
     /// Reads the entries that are new. The first reading also returns what was left unfinished.
-    pub fn catch_up(&mut self, host: &impl Host) -> Option<LooseEnds> {
+    pub fn catch_up(&mut self, plan: &Plan, host: &impl Host) -> Option<Unfinished> {
         let last_read = self.newest_entry.take();
         let mut events = Vec::new();
         for entry in host.branch() {
@@ -72,12 +81,12 @@ impl Context {
                 break;
             }
         }
-        let mut loose_ends = LooseEnds::default();
+        let mut unfinished = Unfinished::default();
         for event in events.into_iter().rev() {
-            loose_ends.follow(&event);
-            self.follow(event);
+            unfinished.follow(&event);
+            self.follow(event, plan);
         }
-        last_read.is_none().then_some(loose_ends)
+        last_read.is_none().then_some(unfinished)
     }
 
     /// For a branch that is known to hold nothing of this tool's.
@@ -85,35 +94,56 @@ impl Context {
         self.newest_entry = host.branch().next().map(|entry| entry.text("id"));
     }
 
-    fn follow(&mut self, event: Event) {
+    pub fn lose_sight(&mut self, next_id: u64) {
+        self.whole.clear();
+        self.forgotten = next_id;
+        self.has_lost_sight = true;
+    }
+
+    /// The ids now mean other tasks.
+    pub fn forget_plan(&mut self) {
+        self.whole.clear();
+        self.forgotten = 0;
+    }
+
+    fn follow(&mut self, event: Event, plan: &Plan) {
         match event {
             Event::Compaction => {
                 self.memos.clear();
                 self.results.clear();
-                self.needs_brief = true;
+                self.lose_sight(plan.next_id());
             }
-            Event::BranchSummary => self.needs_brief = true,
+            Event::BranchSummary => self.has_lost_sight = true,
+            Event::RunMessage(whole) => self.whole.extend(whole),
             Event::Memo(memo) => {
                 if memo.brief {
                     self.results.clear();
-                    self.needs_brief = false;
+                    self.has_lost_sight = false;
+                    self.whole = memo.whole.iter().copied().collect();
+                    self.forgotten = memo.forgotten.unwrap_or(0);
                 }
                 if !memo.text.is_empty() {
                     self.memos.push(memo);
                 }
             }
             Event::Plan { era, author } => {
-                if self.era.is_some() && era != self.era && author == Author::Model {
-                    self.results.clear();
+                if self.era.is_some() && era != self.era {
+                    self.forget_plan();
+                    if author == Author::Model {
+                        self.results.clear();
+                    }
                 }
                 self.era = era;
             }
-            Event::Result(key) => self.results.extend(key),
+            Event::Result(key, whole) => {
+                self.results.extend(key);
+                self.whole.extend(whole);
+            }
         }
     }
 }
 
-impl LooseEnds {
+impl Unfinished {
     fn follow(&mut self, event: &Event) {
         match event {
             Event::Memo(memo) => {
@@ -122,6 +152,10 @@ impl LooseEnds {
                     ..Self::default()
                 };
             }
+            // Most of these only note a tick, which is nothing to tell.
+            Event::Plan { author: Author::Tool, .. } => {
+                self.untold_entries += usize::from(self.untold_entries > 0)
+            }
             Event::Plan { author, .. } => {
                 self.has_unreported_change |= *author == Author::Model;
                 if *author != Author::Model || self.untold_entries > 0 {
@@ -129,8 +163,8 @@ impl LooseEnds {
                     self.untold_authors.insert(*author);
                 }
             }
-            Event::Result(_) => self.has_unreported_change = false,
-            Event::Compaction | Event::BranchSummary => {}
+            Event::Result(..) => self.has_unreported_change = false,
+            Event::Compaction | Event::BranchSummary | Event::RunMessage(_) => {}
         }
     }
 }
@@ -140,11 +174,14 @@ impl Event {
         if let Some(message) = entry.get("message") {
             let key = ResultKey::of(&message).filter(|_| !message.flag("isError"))?;
             let only_read = message.get("details").is_some_and(|details| details.flag("read"));
-            return Some(Self::Result((!only_read).then_some(key)));
+            return Some(Self::Result((!only_read).then_some(key), given_whole(&message)));
         }
         match entry.text("type").as_str() {
             "compaction" => return Some(Self::Compaction),
             "branch_summary" => return Some(Self::BranchSummary),
+            "custom_message" if entry.text("customType") == RUN_MESSAGE => {
+                return Some(Self::RunMessage(given_whole(entry)));
+            }
             "custom" => {}
             _ => return None,
         }
@@ -157,6 +194,7 @@ impl Event {
                 let author = match data.text("by").as_str() {
                     "" if data.get("notice").is_none() => Author::Model,
                     "extension" => Author::Extension,
+                    "tool" => Author::Tool,
                     _ => Author::Person,
                 };
                 Some(Self::Plan {
@@ -167,4 +205,13 @@ impl Event {
             _ => None,
         }
     }
+}
+
+fn given_whole(message: &impl JsonView) -> Vec<TaskId> {
+    let ids = message
+        .get("details")
+        .and_then(|details| details.get("whole"))
+        .map(|ids| ids.items())
+        .unwrap_or_default();
+    ids.iter().filter_map(|id| TaskId::new(id.as_number()? as u64)).collect()
 }

@@ -7,10 +7,7 @@ use crate::call::Call;
 use crate::memo::{NetEdits, tell_edits};
 use crate::plan::{Author, Change, Delta, Patch, PhaseId, Place, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
-use crate::text::fold;
-
-/// Past this many new tasks, the model gets the whole plan again.
-const MAX_ADDED_WITHOUT_BRIEF: usize = 5;
+use crate::text::{Text, fold};
 
 #[derive(Default)]
 pub struct Unseen {
@@ -18,7 +15,6 @@ pub struct Unseen {
     since_request: Edits,
     /// Those of them that no refusal has told.
     untold: Edits,
-    needs_brief: bool,
 }
 
 /// How the plan that the model knows differs from the real one.
@@ -28,85 +24,49 @@ struct Edits {
     /// The era that the model knows, once the plan has been replaced.
     known_era: Option<u32>,
     rearranged_phases: bool,
+    /// The list's check as the model knows it, once that has changed.
+    known_list_check: Option<Text>,
     /// Each edited task as the model knows it. `None` for one that it has not heard of.
     known: BTreeMap<TaskId, Option<Rc<Task>>>,
     known_places: BTreeMap<TaskId, Place>,
 }
 
-/// What the next memo is to say of them.
-pub struct Owed {
-    pub text: Option<String>,
-    pub needs_brief: bool,
-    /// Whether there were any, even if there is nothing left to say.
-    pub had_edits: bool,
-}
-
 impl Unseen {
-    pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
-        for edits in [&mut self.since_request, &mut self.untold] {
-            if delta.author == Author::Model { edits.learn(delta) } else { edits.record(plan, delta) }
-        }
-        if delta.author != Author::Model {
-            let is_import =
-                delta.changes.iter().any(|change| change.is_visible() && change.patch().sources.is_some());
-            self.needs_brief |= is_import || delta.added().count() > MAX_ADDED_WITHOUT_BRIEF;
-        }
+    pub fn record(&mut self, plan: &Plan, delta: &Delta) {
+        self.since_request.record(plan, delta, delta.author);
+        self.untold.record(plan, delta, delta.author);
     }
 
-    /// The model called the tool that made this change, but may not know that it was made.
-    pub fn follow_other_tool(&mut self, plan: &Plan, delta: &Delta) {
-        self.untold.record(plan, delta);
-        self.untold.authors.remove(&Author::Model);
-        self.untold.authors.insert(Author::Extension);
+    /// For a change that the model set off through another tool, and so is free to build on.
+    pub fn record_untold(&mut self, plan: &Plan, delta: &Delta, author: Author) {
+        self.untold.record(plan, delta, author);
+    }
+
+    /// The model knows what it changed itself.
+    pub fn learn(&mut self, delta: &Delta) {
+        self.since_request.learn(delta);
+        self.untold.learn(delta);
     }
 
     /// Takes up the edits that were made on the way from `known` to `plan` and not told before Pi last quit.
     pub fn recall(&mut self, known: &Plan, plan: &Plan, authors: BTreeSet<Author>) {
-        let mut edits = Edits { authors, known_era: Some(known.era()), ..Edits::default() };
-        if known.era() == plan.era() {
-            for task in plan.tasks() {
-                edits.known.insert(task.id, known.task(task.id).cloned().map(Rc::new));
-            }
-            let order = |plan: &Plan| -> Vec<_> {
-                let old_tasks = plan.tasks().filter(|task| known.task(task.id).is_some());
-                old_tasks.map(|task| (task.id, plan.phase(task.phase).name.clone())).collect()
-            };
-            let added = plan.tasks().count() - order(plan).len();
-            self.needs_brief |= order(known) != order(plan) || added > MAX_ADDED_WITHOUT_BRIEF;
-        }
-        self.untold = edits;
-    }
-
-    pub fn owe_brief(&mut self) {
-        self.needs_brief = true;
-    }
-
-    pub fn told_by_refusal(&mut self) {
-        let known_era = self.untold.known_era;
-        self.needs_brief |= known_era.is_some() || self.untold.rearranged_phases;
-        self.untold = Edits::default();
-    }
-
-    pub fn take_owed(&mut self, plan: &Plan) -> Owed {
-        let Self { since_request, untold, needs_brief } = std::mem::take(self);
-        let net = untold.net(plan);
-        Owed {
-            text: tell_edits(plan, &net),
-            needs_brief: needs_brief || net.replaced || net.rearranged_phases,
-            had_edits: !since_request.authors.is_empty() || !untold.authors.is_empty(),
+        let known_list_check = Some(known.list_check().clone());
+        self.untold = Edits { authors, known_era: Some(known.era()), known_list_check, ..Edits::default() };
+        for task in plan.tasks().filter(|_| known.era() == plan.era()) {
+            self.untold.known.insert(task.id, known.task(task.id).cloned().map(Rc::new));
         }
     }
 
-    /// Refuses a call that counts on the ids of its own new tasks, when those ids have been taken.
-    pub fn guard_ids(&self, call: &Call, plan: &Plan) -> Result<(), Refusal> {
-        let Some((&first, _)) = self.since_request.known.iter().find(|(_, known)| known.is_none()) else {
-            return Ok(());
-        };
-        if call.ids().iter().all(|&id| id < first) {
-            return Ok(());
-        }
-        let told = self.conflicts(plan).told;
-        Err(Refusal::Unseen(told.unwrap_or_else(|| format!("New ids now count on from {}.", plan.next_id()))))
+    /// Returns whether they included what a refusal cannot tell in full.
+    pub fn told_by_refusal(&mut self) -> bool {
+        let told = std::mem::take(&mut self.untold);
+        told.known_era.is_some() || told.rearranged_phases
+    }
+
+    /// The edits that are yet to be told, and whether there were any at all since the last request.
+    pub fn take(&mut self, plan: &Plan) -> (NetEdits, bool) {
+        let Self { since_request, untold } = std::mem::take(self);
+        (untold.net(plan), !since_request.authors.is_empty() || !untold.authors.is_empty())
     }
 
     pub fn conflicts(&self, plan: &Plan) -> Conflicts {
@@ -126,13 +86,29 @@ impl Unseen {
         let moved = net.changes.iter().filter(|change| change.moved && !change.is_new());
         let rearranged = moved.map(|change| change.after.phase).collect();
         let changes = net.changes.into_iter().map(|change| (change.after.id, change)).collect();
-        Conflicts { told, replaced: net.replaced, changes, gone, rearranged }
+        let first_new_id =
+            self.since_request.known.iter().find(|(_, known)| known.is_none()).map(|(&id, _)| id);
+        Conflicts {
+            told,
+            first_new_id,
+            next_id: plan.next_id(),
+            replaced: net.replaced,
+            changes,
+            gone,
+            rearranged,
+        }
     }
 }
 
 impl Edits {
-    fn record(&mut self, plan: &Plan, delta: &Delta) {
-        self.authors.insert(delta.author);
+    fn record(&mut self, plan: &Plan, delta: &Delta, author: Author) {
+        self.authors.insert(author);
+        // That the check ends with its list is no edit.
+        if let Some(old) =
+            delta.list_check_before.as_ref().filter(|_| !delta.finished && author != Author::Tool)
+        {
+            self.known_list_check.get_or_insert_with(|| old.clone());
+        }
         if let Some(old) = &delta.replaced {
             self.known_era.get_or_insert(old.era());
         }
@@ -148,7 +124,6 @@ impl Edits {
         }
     }
 
-    /// The model knows what it changed itself.
     fn learn(&mut self, delta: &Delta) {
         if delta.replaced.is_some() {
             *self = Self::default();
@@ -175,6 +150,10 @@ impl Edits {
             authors: self.authors.clone(),
             replaced,
             rearranged_phases: self.rearranged_phases,
+            changed_list_check: self
+                .known_list_check
+                .as_ref()
+                .is_some_and(|known| known != plan.list_check()),
             changes,
         }
     }
@@ -185,6 +164,9 @@ impl Edits {
 pub struct Conflicts {
     /// All of them in words. `None` if there are none, or they cancel out.
     told: Option<String>,
+    /// The first id that they have taken, and the first that is free.
+    first_new_id: Option<TaskId>,
+    next_id: u64,
     replaced: bool,
     changes: BTreeMap<TaskId, Change>,
     /// The folded subjects that were closed or renamed away.
@@ -194,6 +176,16 @@ pub struct Conflicts {
 }
 
 impl Conflicts {
+    /// Refuses a call that counts on the ids of its own new tasks, when those ids have been taken.
+    pub fn guard_ids(&self, call: &Call) -> Result<(), Refusal> {
+        if self.first_new_id.is_none_or(|first| call.ids().iter().all(|&id| id < first)) {
+            return Ok(());
+        }
+        Err(Refusal::Unseen(
+            self.told.clone().unwrap_or_else(|| format!("New ids now count on from {}.", self.next_id)),
+        ))
+    }
+
     /// Refuses a change by the model that would overturn one of them.
     pub fn guard(&self, delta: &Delta) -> Result<(), Refusal> {
         let Some(told) = &self.told else { return Ok(()) };

@@ -1,0 +1,226 @@
+//! Says which entry of a list is which, after someone has edited the list. It knows nothing of merging.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use fnv::FnvHashMap;
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use crate::plan::in_order_already;
+use crate::text::{fold, label_of, without_number};
+
+/// How alike two texts must be for one to be the other reworded, and how alike if they have the same label.
+const LEAST_LIKENESS: f64 = 0.75;
+const LEAST_LIKENESS_UNDER_ONE_LABEL: f64 = 0.5;
+/// These two bound the cost of a list that was rewritten whole.
+const COMPARED_CHARS: usize = 64;
+const COMPARISONS_FOR_A_GAP: usize = 256;
+
+pub struct Entry<'a> {
+    pub text: &'a str,
+    pub is_open: bool,
+    /// A digest of what it stands under, and the same without any numbers.
+    pub under: (u64, u64),
+}
+
+/// For each new entry, the old one that it is. The old entries from `first_gone` on had left the list before.
+pub fn align(old: &[Entry], first_gone: usize, new: &[Entry]) -> Vec<Option<usize>> {
+    let mut pairs = Pairs { old, new, old_of: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    let present = 0..first_gone;
+    pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.0));
+    pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.1));
+    pairs.pair_unique(present.clone(), Entry::words);
+    for (old, new) in pairs.gaps(first_gone) {
+        pairs.pair_by_diff(&old, &new);
+    }
+    pairs.pair_all(present.clone(), |entry| (entry.words(), entry.under.1));
+    pairs.pair_all(first_gone..old.len(), |entry| (entry.text, entry.under.1));
+    pairs.pair_all(present.clone(), Entry::words);
+    pairs.pair_annotated(present);
+    for (old, new) in pairs.gaps(first_gone) {
+        pairs.pair_reworded(&old, &new);
+    }
+    pairs.old_of
+}
+
+/// The same for lists whose order says little: only entries with the same text under the same thing are paired.
+pub fn pair_equal(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
+    let mut pairs = Pairs { old, new, old_of: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    pairs.pair_all(0..old.len(), |entry| (fold(entry.text), entry.under.0));
+    pairs.old_of
+}
+
+impl<'a> Entry<'a> {
+    fn words(&self) -> &'a str {
+        without_number(self.text)
+    }
+}
+
+/// The positions of some old entries, and of some new ones.
+type Group = (Vec<usize>, Vec<usize>);
+
+struct Pairs<'l, 'a> {
+    old: &'l [Entry<'a>],
+    new: &'l [Entry<'a>],
+    old_of: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+}
+
+impl<'a> Pairs<'_, 'a> {
+    fn pair_if_free(&mut self, old: usize, new: usize) {
+        if !self.is_taken[old] && self.old_of[new].is_none() {
+            self.is_taken[old] = true;
+            self.old_of[new] = Some(old);
+        }
+    }
+
+    /// The entries that have no partner yet, by key.
+    fn groups<K: Hash + Eq>(
+        &self,
+        old: impl Iterator<Item = usize>,
+        new: impl Iterator<Item = usize>,
+        key: impl Fn(&Entry<'a>) -> K,
+    ) -> FnvHashMap<K, Group> {
+        let mut groups: FnvHashMap<K, Group> = FnvHashMap::default();
+        for at in old.filter(|&at| !self.is_taken[at]) {
+            groups.entry(key(&self.old[at])).or_default().0.push(at);
+        }
+        for at in new.filter(|&at| self.old_of[at].is_none()) {
+            groups.entry(key(&self.new[at])).or_default().1.push(at);
+        }
+        groups
+    }
+
+    /// An entry that alone has its key, before and after, is the same entry wherever it has gone.
+    fn pair_unique<K: Hash + Eq>(&mut self, old: Range<usize>, key: impl Fn(&Entry<'a>) -> K) {
+        for (old, new) in self.groups(old, 0..self.new.len(), key).into_values() {
+            if let ([old], [new]) = (&old[..], &new[..]) {
+                self.pair_if_free(*old, *new);
+            }
+        }
+    }
+
+    fn pair_all<K: Hash + Eq>(&mut self, old: Range<usize>, key: impl Fn(&Entry<'a>) -> K) {
+        for (old, new) in self.groups(old, 0..self.new.len(), key).into_values() {
+            self.pair_repeats(&old, &new);
+        }
+    }
+
+    /// Repeats pair up in order. Where one was added or removed, their boxes and their numbers say which.
+    fn pair_repeats(&mut self, old: &[usize], new: &[usize]) {
+        if old.is_empty() || new.is_empty() {
+            return;
+        }
+        let is_unchanged =
+            old.iter().map(|&at| self.old[at].text).eq(new.iter().map(|&at| self.new[at].text));
+        for (by_text, by_box) in [(true, true), (false, true), (true, false), (false, false)] {
+            let key =
+                |entry: &Entry<'a>| (by_text.then_some(entry.text), by_box && !is_unchanged && entry.is_open);
+            for (old, new) in self.groups(old.iter().copied(), new.iter().copied(), key).into_values() {
+                for (old, new) in old.into_iter().zip(new) {
+                    self.pair_if_free(old, new);
+                }
+            }
+        }
+    }
+
+    /// The entries that have no partner, between each two pairs that have kept their order.
+    fn gaps(&self, old_count: usize) -> Vec<Group> {
+        let paired = self.old_of.iter().zip(0..).filter_map(|(old, new)| Some(((*old)?, new)));
+        let pairs: Vec<(usize, usize)> = paired.filter(|&(old, _)| old < old_count).collect();
+        let anchors =
+            pairs.iter().zip(in_order_already(&pairs)).filter(|(_, stays)| *stays).map(|(pair, _)| *pair);
+        let mut gaps = Vec::new();
+        let (mut old_start, mut new_start) = (0, 0);
+        for (old_end, new_end) in anchors.chain([(old_count, self.new.len())]) {
+            let old: Vec<usize> = (old_start..old_end).filter(|&at| !self.is_taken[at]).collect();
+            let new: Vec<usize> = (new_start..new_end).filter(|&at| self.old_of[at].is_none()).collect();
+            if !old.is_empty() && !new.is_empty() {
+                gaps.push((old, new));
+            }
+            (old_start, new_start) = (old_end + 1, new_end + 1);
+        }
+        gaps
+    }
+
+    /// Repeats are told apart by what stands around them. Adjacent ones go through the diff as one.
+    fn pair_by_diff(&mut self, old: &[usize], new: &[usize]) {
+        let key = |entries: &[Entry<'a>], at: usize| (entries[at].words(), entries[at].under.1);
+        let old_runs: Vec<&[usize]> = old.chunk_by(|&a, &b| key(self.old, a) == key(self.old, b)).collect();
+        let new_runs: Vec<&[usize]> = new.chunk_by(|&a, &b| key(self.new, a) == key(self.new, b)).collect();
+        let mut input = InternedInput::default();
+        input.update_before(old_runs.iter().map(|run| key(self.old, run[0])));
+        input.update_after(new_runs.iter().map(|run| key(self.new, run[0])));
+        let diff = Diff::compute(Algorithm::Myers, &input);
+        let old_kept = old_runs.iter().zip(0..).filter(|&(_, at)| !diff.is_removed(at));
+        let new_kept = new_runs.iter().zip(0..).filter(|&(_, at)| !diff.is_added(at));
+        for ((old, _), (new, _)) in old_kept.zip(new_kept) {
+            self.pair_repeats(old, new);
+        }
+    }
+
+    /// An entry that has only gained a remark, such as a commit, is the same wherever it has gone.
+    fn pair_annotated(&mut self, old: Range<usize>) {
+        let mut groups = self.groups(old, 0..0, Entry::words);
+        for at in (0..self.new.len()).filter(|&at| self.old_of[at].is_none()) {
+            let words = self.new[at].words();
+            let mut starts = words.rmatch_indices(' ').map(|(end, _)| &words[..end]);
+            let start = starts.find_map(|start| {
+                [start, start.trim_end_matches([':', ',', '.', ';'])]
+                    .into_iter()
+                    .find(|start| groups.contains_key(start))
+            });
+            if let Some((_, new)) = start.and_then(|start| groups.get_mut(start)) {
+                new.push(at);
+            }
+        }
+        // Where an entry was split in two, neither half is the whole.
+        for (old, new) in groups.into_values().filter(|(old, new)| old.len() == new.len()) {
+            self.pair_repeats(&old, &new);
+        }
+    }
+
+    /// Within a gap, the most alike pair up first. An entry that two others match equally well is in doubt.
+    fn pair_reworded(&mut self, old: &[usize], new: &[usize]) {
+        let reach = (COMPARISONS_FOR_A_GAP / new.len() / 2).max(1);
+        let mut candidates: Vec<(f64, usize, usize)> = Vec::new();
+        for (nth, &at) in new.iter().enumerate() {
+            let across = nth * old.len() / new.len();
+            for &was in &old[across.saturating_sub(reach)..old.len().min(across + reach + 1)] {
+                candidates
+                    .extend(likeness(&self.old[was], &self.new[at]).map(|likeness| (likeness, was, at)));
+            }
+        }
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for equals in candidates.chunk_by(|a, b| a.0 == b.0) {
+            let mut rivals: FnvHashMap<usize, usize> = FnvHashMap::default();
+            for &(_, old, _) in equals.iter().filter(|&&(_, _, new)| self.old_of[new].is_none()) {
+                *rivals.entry(old).or_default() += 1;
+            }
+            for &(_, old, new) in equals.iter().filter(|(_, old, _)| rivals.get(old) == Some(&1)) {
+                self.pair_if_free(old, new);
+            }
+        }
+    }
+}
+
+/// `None` unless one is the other lightly reworded: it has gained or lost words, or few of its letters differ.
+fn likeness(old: &Entry, new: &Entry) -> Option<f64> {
+    let has_same_label = label_of(old.text).is_some() && label_of(old.text) == label_of(new.text);
+    let bonus = f64::from(has_same_label);
+    if has_all_words(old.words(), new.words()) || has_all_words(new.words(), old.words()) {
+        return Some(bonus + 1.0);
+    }
+    let [old, new] =
+        [old, new].map(|entry| entry.words().to_lowercase().chars().take(COMPARED_CHARS).collect::<String>());
+    let likeness =
+        1.0 - strsim::osa_distance(&old, &new) as f64 / old.chars().count().max(new.chars().count()) as f64;
+    let least = if has_same_label { LEAST_LIKENESS_UNDER_ONE_LABEL } else { LEAST_LIKENESS };
+    (likeness >= least).then_some(bonus + likeness)
+}
+
+/// Whether `text` has the words of `part`, in their order.
+fn has_all_words(text: &str, part: &str) -> bool {
+    let mut words = text.split(' ');
+    part.split(' ').all(|wanted| words.any(|word| word == wanted))
+}

@@ -1,0 +1,121 @@
+//! Takes what has changed in a file into the plan.
+
+use std::rc::Rc;
+
+use super::layout::Layout;
+use super::merge::{as_seen, merged};
+use super::pairing::{Origin, origins};
+use crate::checklist::{self, Checklist, ChecklistError, Dialect, Item};
+use crate::plan::{Author, Check, Draft, Link, SeenItem, Status, Task, TaskId, field_digest};
+use crate::refusal::Refusal;
+use crate::text::{Line, listing};
+
+/// What a merge came across.
+#[derive(Default)]
+pub struct Merged {
+    /// Each item's task.
+    pub tasks: Vec<TaskId>,
+    /// The tasks that the file completed, as they were before.
+    pub ticked: Vec<Task>,
+    /// The tasks whose check has left the file and stays in the plan, since it was not the person who removed it.
+    pub checks_removed: Vec<TaskId>,
+}
+
+/// Reads a text that has to hold tasks.
+pub fn read_task_file(text: &str, dialect: Dialect) -> Result<Checklist, ChecklistError> {
+    let checklist = checklist::read(text, dialect)?;
+    if !checklist.items.is_empty() {
+        return Ok(checklist);
+    }
+    let mut reason = "It has no tasks, such as \"- [ ] Write the tests\".".to_owned();
+    let lines = [&checklist.unread_lines[..], &checklist.lines_in_code].concat();
+    if !lines.is_empty() {
+        reason += &format!(
+            " Boxes outside lists or inside code are not tasks: line {}.",
+            listing(lines, 20, |line| line.to_string())
+        );
+    }
+    Err(ChecklistError::of_whole(reason))
+}
+
+/// Merges the checklist into the plan, and makes it the new base in place of `base`.
+pub fn to_plan(
+    checklist: &Checklist,
+    base: &Link,
+    draft: &mut Draft,
+    report: &mut Merged,
+) -> Result<(), Refusal> {
+    draft.follow_file();
+    // Taking a finished task for an open item would tick a box on a guess.
+    let origins =
+        origins(checklist, base, draft, |task, item| task.status.is_open() || !item.status.is_open());
+    let mut phases_before: Vec<_> = base.present().iter().map(|seen| seen.phase).collect();
+    phases_before.dedup();
+    Layout { checklist, origins: &origins, base, phases_before }.take(draft, &mut report.tasks)?;
+
+    let mut items: Vec<Rc<SeenItem>> = Vec::new();
+    let mut is_kept = vec![false; base.items().len()];
+    let seen_now = as_seen(checklist, |at| Some(report.tasks[at]));
+    for ((item, origin), now) in checklist.items.iter().zip(&origins).zip(seen_now) {
+        if let &Origin::Seen(at, before) = origin {
+            is_kept[at] = true;
+            if *before == now {
+                items.push(base.items()[at].clone());
+                continue;
+            }
+        }
+        take_item(item, *origin, &now, draft, report)?;
+        items.push(Rc::new(now));
+    }
+    for (before, _) in base.items().iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+        items.push(if before.gone { before.clone() } else { Rc::new(take_removal(before, draft)) });
+    }
+    draft.set_link(Link::new(base.file.clone(), base.is_followed, items));
+    draft.drop_subtasks_too();
+    Ok(())
+}
+
+fn take_item(
+    item: &Item,
+    origin: Origin,
+    now: &SeenItem,
+    draft: &mut Draft,
+    report: &mut Merged,
+) -> Result<(), Refusal> {
+    let unseen = SeenItem::bare(now.task, Line::default());
+    let before = if let Origin::Seen(_, before) = origin { before } else { &unseen };
+    let mut task = merged(before, now, item, draft)?;
+    // Other words may be other work, so a wrong guess at which task this is can neither tick nor skip the item.
+    if before.subject != now.subject && task.status.is_open() != item.status.is_open() {
+        task.set_status(item.status);
+    }
+    if before.check != now.check {
+        let is_removed = item.check.is_empty() && field_digest(&task.check.text()) == before.check;
+        let is_agreed = task.check_locked && task.check == item.check;
+        task.proposed_check = if is_agreed { Check::default() } else { item.check.clone() };
+        match draft.author() {
+            Author::Person if is_removed => task.set_check(Check::default(), Author::Person),
+            _ if is_removed => report.checks_removed.push(task.id),
+            _ => {}
+        }
+    }
+    if matches!(origin, Origin::New) {
+        draft.put_as_found(task);
+        return Ok(());
+    }
+    if task.status == Status::Completed && draft[task.id].status != Status::Completed {
+        report.ticked.push(draft[task.id].clone());
+    }
+    draft.update(task);
+    Ok(())
+}
+
+/// Deletes an open task whose item has left the file, and returns what to remember of that item.
+fn take_removal(before: &SeenItem, draft: &mut Draft) -> SeenItem {
+    if !draft[before.task].status.is_open() {
+        return SeenItem { gone: true, ..before.clone() };
+    }
+    draft.edit(before.task, |task| task.set_status(Status::Deleted));
+    // No item is ever marked deleted, so if this one comes back its mark counts as changed.
+    SeenItem { gone: true, status: Status::Deleted, ..before.clone() }
+}
