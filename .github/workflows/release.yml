@@ -76,10 +76,13 @@ jobs:
       - name: Publish the platforms, then the package that depends on them
         run: |
           version=${GITHUB_REF_NAME#v}
+          # npm refuses a prerelease with no tag. A release names none, so npm will not move `latest` backwards.
+          flags=(--access public)
+          if [[ $version == *-* ]]; then flags+=(--tag next); fi
           for tarball in ./*/pi-todo-native-*-"$version".tgz "./linux-x64-gnu/pi-todo-native-$version.tgz"; do
             name=$(basename "$tarball" "-$version.tgz")
             # A run that failed halfway can be run again.
             if [[ $(npm view "$name@$version" version 2>/dev/null) != "$version" ]]; then
-              npm publish "$tarball" --access public
+              npm publish "$tarball" "${flags[@]}"
             fi
           done
