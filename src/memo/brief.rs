@@ -16,6 +16,7 @@ const BRIEF_TOKENS: usize = 1_330;
 /// What the brief keeps however long the rest of its memo is.
 const LEAST_TOKENS: usize = 400;
 const CORRECTION_TOKENS: usize = 300;
+const ACTIVE_SUBJECT_TOKENS: usize = 90;
 const LATEST_NOTES: usize = 5;
 
 /// The brief, in the room that the other `parts` of its memo leave. `None` if the model needs to know nothing.
@@ -51,6 +52,15 @@ pub fn brief(plan: &Plan, run: Option<&Run>, active: Option<String>, parts: &[St
     lines.extend(corrections);
     lines.extend(setting);
     Some(lines.join("\n"))
+}
+
+/// Whether the task's line in a brief says all that there is to say of it.
+pub fn is_whole_in_brief(task: &Task, plan: &Plan) -> bool {
+    let has_details = !task.description.is_empty() || !task.check.is_empty() || !task.note.is_empty();
+    !has_details
+        && task.parent.is_none()
+        && !plan.is_linked(task.id)
+        && estimate(&task.subject) <= ACTIVE_SUBJECT_TOKENS
 }
 
 /// The work that was taken out of the model's hands. A summary may go on saying that it is to be done.
@@ -157,7 +167,7 @@ fn heading(plan: &Plan, phase: PhaseId) -> Option<String> {
 fn open_line(plan: &Plan, task: &Task, subject_tokens: usize) -> String {
     let mut line = match task.status {
         Status::Pending => format!("{} {}", task.id, quote(&task.subject, subject_tokens)),
-        status => format!("{} [{}] {}", task.id, status.name(), quote(&task.subject, 90)),
+        status => format!("{} [{}] {}", task.id, status.name(), quote(&task.subject, ACTIVE_SUBJECT_TOKENS)),
     };
     line.insert_str(0, &"  ".repeat(plan.depth(task)));
     if let Some(remark) = task.remark() {

@@ -5,7 +5,7 @@ mod edits;
 mod handover;
 mod tokens;
 
-pub use brief::{brief, corrections};
+pub use brief::{brief, corrections, is_whole_in_brief};
 pub use edits::{NetEdits, tell_edits};
 pub use handover::{Whereabouts, handover, shared_check};
 

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::machine::{Ending, MAX_GIVEN_UP_IN_A_ROW, MAX_REFUSED_TURNS, Run};
-use crate::plan::{Plan, Standing, Status, Task, TaskId};
+use crate::plan::{Plan, Standing, Status, Task, TaskId, field_digest};
 use crate::summary::{holding_ids, id_runs, named};
 use crate::text::{Line, Text, clip, count, listing};
 use crate::time::{Moment, duration};
@@ -115,15 +115,15 @@ impl Run {
             dropped.push(reported(task, deed + &line.filter(|_| !is_still_in_file).unwrap_or_default()));
         }
         for task in self.checks_removed.iter().filter_map(|&id| plan.task(id)) {
-            let Some(link) =
-                plan.followed().find(|link| link.item(task.id).is_some_and(|item| item.check == 0))
-            else {
+            let Some(link) = plan.followed().find(|link| {
+                link.item(task.id).is_some_and(|item| item.check != field_digest(&task.check.text()))
+            }) else {
                 continue;
             };
             let lines = listing(task.check.commands(), MAX_NAMED, |command| {
                 format!("\"Check: `{}`\"", Line::new(command))
             });
-            dropped.push(reported(task, format!("{lines} was removed from {}", link.file)));
+            dropped.push(reported(task, format!("{lines} was removed or changed in {}", link.file)));
         }
         dropped
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::options::Options;
 use crate::change::{leading_tasks, names_tasks};
-use crate::plan::{Author, Delta, PhaseId, Plan, Standing, Status, Task, TaskId, heading_starting};
+use crate::plan::{Author, Delta, Patch, PhaseId, Plan, Standing, Status, Task, TaskId, heading_starting};
 use crate::text::{Line, listing, nearest, quoted};
 
 /// What the person asked to have done.
@@ -163,19 +163,8 @@ impl Members {
             if (joins && task.is_live() && !self.all.contains(&task.id)) || is_reopened_member {
                 self.admit(task, plan);
             }
-            if delta.author == Author::Model {
-                continue;
-            }
-            let patch = change.patch();
-            if patch.status.is_some() || patch.waiting_by.is_some() {
-                self.note_holder(task);
-            }
-            if patch.status.is_some()
-                || patch.closed_by.is_some()
-                || patch.optional.is_some()
-                || patch.parent.is_some()
-            {
-                self.let_off_or_owe(task, plan);
+            if delta.author != Author::Model {
+                self.take_decision(task, &change.patch(), plan);
             }
         }
     }
@@ -207,12 +196,23 @@ impl Members {
         }
     }
 
-    /// After the person has changed `task`, which decides for the open tasks under it too.
-    fn let_off_or_owe(&mut self, task: &Task, plan: &Plan) {
-        let below = plan.descendants(task.id).filter(|below| below.status.is_open());
-        for task in [task].into_iter().chain(below) {
+    /// Someone other than the model has changed `task`. What they drop or make optional is no longer owed.
+    fn take_decision(&mut self, task: &Task, patch: &Patch, plan: &Plan) {
+        if patch.status.is_some() || patch.waiting_by.is_some() {
+            self.note_holder(task);
+        }
+        if task.status.is_dropped() && (patch.status.is_some() || patch.closed_by.is_some()) {
             self.owed.remove(&task.id);
-            if self.all.contains(&task.id) {
+        }
+        if patch.optional.is_none() && patch.parent.is_none() {
+            return;
+        }
+        let is_made_optional =
+            patch.optional == Some(true) || plan.ancestors(task).any(|above| above.optional);
+        for task in [task].into_iter().chain(plan.descendants(task.id)).filter(|task| task.status.is_open()) {
+            if is_made_optional {
+                self.owed.remove(&task.id);
+            } else if self.all.contains(&task.id) {
                 self.admit(task, plan);
             }
         }

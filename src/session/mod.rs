@@ -109,6 +109,8 @@ impl Session {
 
     /// The session is ending, or being replaced.
     pub fn close(&mut self, host: &impl Host) {
+        // Pi may be quitting in the middle of one of the model's edits.
+        self.sync(host);
         self.end_run(&Ending::LeftBranch, host);
         self.notice_if_saved();
         self.openings += 1;

@@ -90,14 +90,7 @@ fn take_item(
         task.set_status(item.status);
     }
     if before.check != now.check {
-        let is_removed = item.check.is_empty() && field_digest(&task.check.text()) == before.check;
-        let is_agreed = task.check_locked && task.check == item.check;
-        task.proposed_check = if is_agreed { Check::default() } else { item.check.clone() };
-        match draft.author() {
-            Author::Person if is_removed => task.set_check(Check::default(), Author::Person),
-            _ if is_removed => report.checks_removed.push(task.id),
-            _ => {}
-        }
+        take_check(&mut task, before, item, draft.author(), report);
     }
     if matches!(origin, Origin::New) {
         draft.put_as_found(task);
@@ -108,6 +101,23 @@ fn take_item(
     }
     draft.update(task);
     Ok(())
+}
+
+/// A new command needs the person's yes, and only the person can take one of theirs away.
+fn take_check(task: &mut Task, before: &SeenItem, item: &Item, author: Author, report: &mut Merged) {
+    let (agreed, in_file) =
+        (if task.check_locked { task.check.commands() } else { &[] }, item.check.commands());
+    let has_new_command = in_file.iter().any(|command| !agreed.contains(command));
+    let has_lost_command = agreed.iter().any(|command| !in_file.contains(command));
+    let came_from_file = field_digest(&task.check.text()) == before.check;
+    task.proposed_check = if has_new_command { item.check.clone() } else { Check::default() };
+    if has_lost_command && came_from_file {
+        if author != Author::Person {
+            report.checks_removed.push(task.id);
+        } else if !has_new_command {
+            task.set_check(item.check.clone(), Author::Person);
+        }
+    }
 }
 
 /// Deletes an open task whose item has left the file, and returns what to remember of that item.

@@ -28,7 +28,7 @@ fn every_road_to_completed_meets_the_check() {
 #[test]
 fn a_passed_check_marks_its_task_until_that_is_reopened() {
     let mut todo = with_check("true");
-    assert_eq!(todo.ok(DONE_1), "Completed #1 Dig\nCheck passed: #1");
+    assert_eq!(todo.ok(DONE_1), "Completed #1 Dig\nCheck passed: #1 (\"true\")");
     assert!(todo.restored().plan.tasks().next().unwrap().checked);
     todo.ok(r#"{"start":[1]}"#);
     assert!(!todo.task(1).checked);
@@ -102,11 +102,11 @@ fn the_lists_check_holds_for_later_tasks_and_beside_their_own_until_the_list_is_
     todo.ok(r#"{"done":[3]}"#);
     assert!(todo.ran.is_empty());
     assert_says(
-        &todo.ok(r#"{"subject":"Later","check":"own","status":"completed"}"#),
+        &todo.ok(r#"{"action":"create","subject":"Later","check":"own","status":"completed"}"#),
         r#"Check passed: #4 ("make")"#,
     );
     todo.ok(r#"{"done":[1,2]}"#);
-    todo.ok(r#"{"subject":"Next job","status":"completed"}"#);
+    todo.ok(r#"{"action":"create","subject":"Next job","status":"completed"}"#);
     assert_eq!(todo.ran, ["own", "make", "make"]);
     assert_eq!(todo.restored().plan, *todo.plan());
 }

@@ -27,13 +27,13 @@ fn a_mistake_is_told_what_would_work() {
         ("frobnicate", "add, start, done"),
         ("done", "Usage: /todos done ID…"),
         ("done first", "takes ids"),
-        ("done 1-4000000000", "takes ids"),
+        ("done 1-4000000000", "more than 10,000 tasks"),
         ("done 1 9", "There is no task #9"),
         ("clear 1", "Usage: /todos clear"),
-        ("move 1 2", "Usage: /todos move ID before|after ID"),
+        ("move 1 2", "Usage: /todos move ID before|after|under ID"),
         ("move 1 after 1", "beside or under itself"),
         ("check 1", "Usage: /todos check"),
-        ("run 0", "Usage: /todos run [N]"),
+        ("run 0", "at least one task"),
         ("undo", "no edit to undo"),
         ("restore", "No plan has been replaced"),
     ] {
@@ -54,7 +54,7 @@ fn verbs_and_ids_complete() {
         ("done 2", &[]),
         ("undo", &[]),
         ("", &[]),
-        ("move 2 ", &["move 2 before", "move 2 after"]),
+        ("move 2 ", &["move 2 before", "move 2 after", "move 2 under"]),
         ("move 2 after ", &["move 2 after 3", "move 2 after 1"]),
         ("check 2 npm ", &[]),
         ("check a", &["check all"]),
@@ -79,7 +79,7 @@ fn undo_never_takes_back_what_the_model_did() {
     todo.request();
     todo.ok(r#"{"done":[1,2],"transitions":[{"id":3,"description":"Later"}]}"#);
     assert_eq!(todo.command("undo"), "Took back your last edit: #4 Rake is gone.");
-    assert_says(&todo.failure("undo"), "built on it since");
+    assert_says(&todo.failure("undo"), "builds on it");
     todo.command("undo");
     assert_eq!(todo.outline(), "Dig completed, Plant completed, Water, Rake deleted");
     assert_eq!(&*todo.task(3).description, "Later");
@@ -100,7 +100,7 @@ fn restore_swaps_the_replaced_plan_back_after_a_restart() {
 fn an_undo_that_would_do_harm_is_passed_over() {
     let chain = r#"{"transitions":[{"id":1,"blockedBy":[2]},{"id":2,"blockedBy":[3]}]}"#;
     let table: [(_, &[&str], _); 2] = [
-        ("done 1", &[r#"{"start":[1]}"#, r#"{"done":[1]}"#], "built on it since"),
+        ("done 1", &[r#"{"start":[1]}"#, r#"{"done":[1]}"#], "builds on it"),
         ("delete 2", &[r#"{"id":3,"blockedBy":[1]}"#], "cycle"),
     ];
     for (line, calls, says) in table {
@@ -132,7 +132,7 @@ fn undo_leaves_a_task_that_the_model_waits_on() {
     todo.command("add Rake");
     todo.request();
     todo.ok(r#"{"id":3,"blockedBy":[4]}"#);
-    assert_says(&todo.failure("undo"), "built on it since, at #4 Rake");
+    assert_says(&todo.failure("undo"), "builds on it, at #4 Rake");
 }
 
 #[test]
@@ -178,4 +178,25 @@ fn a_reason_that_starts_with_a_number_is_not_taken_for_an_id() {
     assert_says(&todo.failure("wait 2 3 days"), "Put a colon");
     todo.command("wait 2: 3 days");
     assert_eq!((todo.outline().as_str(), &*todo.task(2).note), ("Dig, Plant waiting, Water", "3 days"));
+}
+
+#[test]
+fn tasks_are_named_by_id_or_label_and_a_number_that_could_be_either_is_refused() {
+    const LABELLED: &str = r#"{"tasks":["1. a","1.1 b","1.2 c","2. d","T010 e","T011 f","T020 g"]}"#;
+    for (named, done) in
+        [("T010-t019", "5 6"), ("1.1, 2.", "2 4"), ("#2-3", "2 3"), ("1 5", "1 5"), ("1.-2.", "1 4")]
+    {
+        let mut todo = Todo::after(&[LABELLED]);
+        todo.command(&format!("done {named}"));
+        let completed = todo.plan().tasks().filter(|task| !task.status.is_open());
+        assert_eq!(Vec::from_iter(completed.map(|task| task.id.get().to_string())).join(" "), done);
+    }
+    for (line, says) in [
+        ("done 2", "Write #2 for the id, or 2. for the label, which means #4"),
+        ("run 1-2", "Write #1-2 for the id, or 1.-2. for the label"),
+        ("run 2", "--max-tasks 2 for the number, #2 for the id, or 2. for the label"),
+        ("show T012", "No task has the label T012"),
+    ] {
+        assert_says(&Todo::after(&[LABELLED]).failure(line), says);
+    }
 }

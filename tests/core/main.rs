@@ -1,5 +1,6 @@
 //! The core through its public interface, with no Node.
 
+mod agent;
 mod checks;
 mod commands;
 mod editor;
@@ -7,12 +8,14 @@ mod export;
 mod import;
 mod journal;
 mod layers;
+mod lazy_models;
 mod memos;
 mod moves;
 mod properties;
 mod reader;
 mod replies;
 mod rules;
+mod runs;
 mod settings;
 mod subtasks;
 mod support;

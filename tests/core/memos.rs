@@ -34,7 +34,8 @@ Phase "Prep":
 #3 "Check soil depth"
 Phase "Plant":
 #4 "Sow seeds"
-Description of #2: "Use \"the\"\nkit"
+In progress: #2 "Check soil pH"
+Its description: "Use \"the\"\nkit"
 Done: #1 "Wash pots""#;
     assert_eq!(todo.request().unwrap(), expected);
     assert_eq!(todo.request(), None);
@@ -48,7 +49,7 @@ fn a_brief_that_must_cut_leaves_tasks_out_and_garbles_none() {
     todo.compact();
     let brief = todo.request().unwrap();
     assert!(!brief.contains('…'), "{brief}");
-    assert_says(&brief, "more open; todo view lists them.");
+    assert_says(&brief, "more open. You are given each when it is next.");
 }
 
 #[test]
@@ -60,9 +61,11 @@ fn the_brief_has_the_check_the_latest_notes_and_why_a_task_waits() {
     ]);
     todo.compact();
     let brief = todo.request().unwrap();
-    for part in
-        [r#"Check of #2: "make test""#, r#"Note of #1: "Clay""#, r#"#3 [waiting] "Water" ("No hose")"#]
-    {
+    for part in [
+        r#"when you complete it: "make test""#,
+        r#"Note of #1: "Clay""#,
+        r#"#3 [waiting] "Water" ("No hose")"#,
+    ] {
         assert_says(&brief, part);
     }
 }
@@ -239,4 +242,64 @@ fn the_model_gets_the_plan_when_an_entry_was_lost() {
     };
     let mut resumed = Todo::opening(todo.log.entries.borrow().iter().map(damaged).collect());
     assert_says(&resumed.request().unwrap(), "Your plan, 0/3 done");
+}
+
+const SPEC: &str = "Use metric units.\n\n- [ ] 1. Beds\n  - [ ] 1.1 Dig\n    Two spades deep.\n    Check: `true`\n  - [ ] 1.2 Rake\n";
+
+fn following(text: &str) -> Todo {
+    let mut todo = Todo::after(&[]);
+    todo.write("tasks.md", text);
+    todo.command("import --checks tasks.md");
+    todo
+}
+
+#[test]
+fn an_import_is_told_by_the_brief_alone_and_a_shared_check_once() {
+    for restarts in [false, true] {
+        let mut todo = following("- [ ] a\n  Check: `make all`\n- [ ] b\n  Check: `make all`\n");
+        if restarts {
+            todo.restart(Mode::Rpc);
+        }
+        let memo = todo.request().unwrap();
+        assert_says(&memo, r#"follows "tasks.md". Its boxes are ticked for you"#);
+        assert!(!memo.contains("edited the plan"), "{memo}");
+        assert_eq!((memo + &todo.ok(r#"{"start":[1]}"#)).matches("make all").count(), 1);
+    }
+}
+
+#[test]
+fn a_task_from_a_file_is_given_whole_once_while_it_stays_in_the_context() {
+    let mut todo = following(SPEC);
+    todo.request();
+    let started = todo.ok(r#"{"start":[2]}"#);
+    for part in
+        [r#"#2 "1.1 Dig" at tasks.md:4"#, r#"sub-task of #1 "1. Beds""#, "Two spades deep.", r#""true""#]
+    {
+        assert_says(&started, part);
+    }
+    assert_says(&todo.ok(r#"{"done":[2]}"#), r#"Next is #3 "1.2 Rake" at tasks.md:7"#);
+    todo.restart(Mode::Rpc);
+    todo.request();
+    assert_eq!(todo.ok(r#"{"start":[3]}"#), "Started #3 1.2 Rake");
+    todo.compact();
+    assert_says(&todo.request().unwrap(), r#"In progress: #3 "1.2 Rake" at tasks.md:7"#);
+}
+
+#[test]
+fn the_models_own_tasks_are_given_whole_only_once_compaction_has_taken_them() {
+    let mut todo = Todo::after(&[FLAT, r#"{"id":3,"description":"At dusk"}"#]);
+    todo.request();
+    assert_eq!(todo.ok(r#"{"done":[1]}"#), "Completed #1 Dig");
+    todo.compact();
+    todo.request();
+    todo.restart(Mode::Rpc);
+    todo.request();
+    assert_says(&todo.ok(r#"{"done":[2]}"#), "At dusk");
+    assert_eq!(todo.ok(r#"{"action":"create","subject":"New","start":[4]}"#), "Added #4 New\nStarted #4 New");
+}
+
+#[test]
+fn a_result_reports_every_move() {
+    let result = Todo::after(&[FLAT]).ok(r#"{"transitions":[{"id":1,"after":3},{"id":2,"before":3}]}"#);
+    assert_eq!(result, "Moved #1 Dig (after #3), #2 Plant (first)");
 }

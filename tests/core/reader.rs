@@ -276,3 +276,20 @@ fn an_invisible_character_does_not_make_one_task_of_a_list() {
         assert_says(&Todo::after(&[]).refused(&call).text, "holds a whole list");
     }
 }
+
+#[test]
+fn line_breaks_that_arrive_as_a_backslash_and_n_still_part_a_list() {
+    for tasks in [r"- [x] Dig\n- [ ] Plant\n", r"[x] Dig\r\n\r\n[ ] Plant", r"1. [x] Dig\n  2. Plant"] {
+        for key in ["tasks", "todos"] {
+            let todo = Todo::after(&[&serde_json::json!({ key: tasks }).to_string()]);
+            assert_eq!(todo.outline(), "Dig completed, Plant", "{key}: {tasks}");
+        }
+        assert_eq!(
+            Todo::after(&[]).refused(&serde_json::json!({ "subject": tasks }).to_string()).code,
+            "invalid_call"
+        );
+    }
+    for subject in [r"Clean C:\new", r"End each row with \n", r"Print \n- and a bullet"] {
+        assert_eq!(Todo::after(&[&serde_json::json!({ "tasks": [subject] }).to_string()]).outline(), subject);
+    }
+}

@@ -106,7 +106,9 @@ impl Session {
             self.model.knowledge.take_news(plan, |results| request.has_all(results));
         if needs_brief {
             let next = self.runs.current().map_or_else(|| plan.next_task(), |run| run.next_task(plan));
-            let active = next.filter(|task| task.status == Status::InProgress).map(|task| task.id);
+            let active = next
+                .filter(|task| task.status == Status::InProgress && !memo::is_whole_in_brief(task, plan))
+                .map(|task| task.id);
             let active = active.and_then(|id| self.hand_over("In progress:", id));
             parts.extend(memo::brief(self.plan(), self.runs.current(), active, &parts));
         } else if is_reminder_due {
