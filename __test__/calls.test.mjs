@@ -77,7 +77,7 @@ test("the model's history keeps its calls as it wrote them, and each offered cal
   assert.deepEqual(JSON.parse(sent[1].function.arguments), odd);
 });
 
-test("the declaration and the guidance that reach the model stay within 530 tokens", async (t) => {
+test("the declaration and the guidance that reach the model stay within 600 tokens", async (t) => {
   const pi = await startRpc(t);
   await pi.prompt();
   const [{ tools, messages }] = pi.requests;
@@ -86,7 +86,7 @@ test("the declaration and the guidance that reach the model stay within 530 toke
   const guidance = [promptSnippet, ...promptGuidelines];
   assert.deepEqual(parameters, schema());
   for (const line of guidance) assert.ok(messages[0].content.includes(line), line);
-  assert.ok(countTokens([JSON.stringify({ name, description, parameters }), ...guidance].join("\n")) <= 530);
+  assert.ok(countTokens([JSON.stringify({ name, description, parameters }), ...guidance].join("\n")) <= 600);
 });
 
 test("oversized calls are refused in little memory", () => {

@@ -8,9 +8,11 @@ export const call = (name, args = {}) => ({ name, args });
 export const todo = (args) => call("todo", args);
 export const bash = (command = "true") => call("bash", { command });
 
+const DOLLARS_A_MILLION = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0 };
+
 /**
  * Answers each request with the next turn of `script`, and with "ok" when that runs out. A turn is text, a call, an
- * Error (HTTP 400), `{ tokens }` (the usage to report), `{ between }` (awaited when half of the last call has been
+ * Error (HTTP 400, or its `status`), `{ tokens }` (the usage to report), `{ between }` (awaited when half of the last call has been
  * sent), a list of those, or a function of the request that gives one.
  * A request without tools asks for a summary, and uses up no turn.
  */
@@ -25,7 +27,7 @@ export async function serveModel() {
     const turn = isTurn ? (script.shift() ?? "ok") : "A summary of the work so far.";
     const parts = [typeof turn === "function" ? await turn(body) : turn].flat();
     if (parts[0] instanceof Error) {
-      return response.writeHead(400).end(JSON.stringify({ error: { message: parts[0].message } }));
+      return response.writeHead(parts[0].status ?? 400).end(JSON.stringify({ error: { message: parts[0].message } }));
     }
     const toolCalls = parts
       .filter((part) => part.name)
@@ -58,7 +60,7 @@ export async function serveModel() {
   return {
     script,
     requests,
-    provider: { baseUrl, api: "openai-completions", apiKey: "none", models: [{ id: "model" }] },
+    provider: { baseUrl, api: "openai-completions", apiKey: "none", models: [{ id: "model", cost: DOLLARS_A_MILLION }] },
     close() {
       server.closeAllConnections();
       server.close();

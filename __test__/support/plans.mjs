@@ -27,3 +27,6 @@ export async function shown(pi) {
   const rows = (await pi.command("/todos")).matchAll(/(\S) #\d+ (.*)/g);
   return [...rows].map(([, glyph, subject]) => `${glyph} ${subject}`).join(", ");
 }
+
+/** Pi's options for loading `shells.js` as one of its kinds, before this extension. */
+export const beside = (kind, env) => ({ extensions: [fixture("extensions/shells.js"), ROOT], env: { SHELLS: kind, ...env } });
