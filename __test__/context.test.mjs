@@ -111,7 +111,7 @@ for (const [script, text] of Object.entries({
     await pi.send({ type: "compact" });
     await pi.prompt(work(8));
     const [brief, reminder] = memos(pi.requests.at(-1));
-    assert.match(brief, /#5001 \[in_progress\].*Description of #5001.*Done: /s);
+    assert.match(brief, /#5001 \[in_progress\].*In progress: #5001.*Its description.*Done: /s);
     assert.ok(
       countTokens(brief) <= 1500 && countTokens(reminder) <= 120,
       `${countTokens(brief)}, ${countTokens(reminder)}`,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::handover::shared_check;
+use super::handover::{HANDOVER_TOKENS, shared_check};
 use super::tokens::{Allowance, estimate, quote};
 use super::{named, run_rules};
 use crate::plan::{Author, PhaseId, Plan, Standing, Status, Task, TaskId};
@@ -52,6 +52,13 @@ pub fn brief(plan: &Plan, run: Option<&Run>, active: Option<String>, parts: &[St
     lines.extend(corrections);
     lines.extend(setting);
     Some(lines.join("\n"))
+}
+
+/// The tokens that a brief can spare for the task in progress, and still list some others.
+pub fn room_for_active(plan: &Plan, run: Option<&Run>, parts: &[String]) -> usize {
+    let taken: usize =
+        corrections(plan).iter().chain(&setting(plan, run)).chain(parts).map(|line| estimate(line)).sum();
+    BRIEF_TOKENS.saturating_sub(taken + LEAST_TOKENS).clamp(LEAST_TOKENS / 2, HANDOVER_TOKENS)
 }
 
 /// Whether the task's line in a brief says all that there is to say of it.

@@ -5,7 +5,7 @@ use crate::plan::{Check, Plan, Task};
 use crate::text::{Line, as_data};
 
 /// The limit of 1,000 tokens, less the words around the task's own.
-const HANDOVER_TOKENS: usize = 960;
+pub const HANDOVER_TOKENS: usize = 960;
 
 /// Where a task's item is.
 pub struct Whereabouts<'a> {
@@ -20,6 +20,7 @@ pub fn handover(
     task: &Task,
     whereabouts: Option<Whereabouts>,
     shared: &Check,
+    tokens: usize,
     plan: &Plan,
 ) -> String {
     let place = match whereabouts {
@@ -27,10 +28,10 @@ pub fn handover(
         Some(Whereabouts { file, line: None }) => format!(" from {}", as_data(file)),
         None => String::new(),
     };
-    let mut lines = vec![format!("{lead} {} {}{place}", task.id, quote(&task.subject, 450))];
+    let mut lines = vec![format!("{lead} {} {}{place}", task.id, quote(&task.subject, tokens * 2 / 5))];
     let mut parents: Vec<String> = plan
         .parents(task)
-        .map(|parent| format!("{} {}", parent.id, quote(&parent.subject, 120 / plan.depth(task))))
+        .map(|parent| format!("{} {}", parent.id, quote(&parent.subject, tokens / 8 / plan.depth(task))))
         .collect();
     parents.reverse();
     if !parents.is_empty() {
@@ -39,12 +40,12 @@ pub fn handover(
     let own: Check =
         task.commands().filter(|command| !shared.commands().contains(command)).cloned().collect();
     if !own.is_empty() {
-        lines.push(format!("Its check, which runs when you complete it: {}", quote(&own.text(), 120)));
+        lines.push(format!("Its check, which runs when you complete it: {}", quote(&own.text(), tokens / 8)));
     }
     if !task.note.is_empty() {
-        lines.push(format!("Its note: {}", quote(&task.note, 80)));
+        lines.push(format!("Its note: {}", quote(&task.note, tokens / 12)));
     }
-    let mut allowance = Allowance(HANDOVER_TOKENS);
+    let mut allowance = Allowance(tokens);
     for line in &lines {
         allowance.spend(line);
     }

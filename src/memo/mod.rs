@@ -5,9 +5,9 @@ mod edits;
 mod handover;
 mod tokens;
 
-pub use brief::{brief, corrections, is_whole_in_brief};
+pub use brief::{brief, corrections, is_whole_in_brief, room_for_active};
 pub use edits::{NetEdits, tell_edits};
-pub use handover::{Whereabouts, handover, shared_check};
+pub use handover::{HANDOVER_TOKENS, Whereabouts, handover, shared_check};
 
 use crate::plan::{Plan, Status, Task};
 use crate::run::Run;

@@ -59,6 +59,10 @@ impl Session {
 
     /// The task in full, after `lead`. `None` if the model has it already.
     pub(in crate::session) fn hand_over(&mut self, lead: &str, id: TaskId) -> Option<String> {
+        self.hand_over_within(memo::HANDOVER_TOKENS, lead, id)
+    }
+
+    fn hand_over_within(&mut self, tokens: usize, lead: &str, id: TaskId) -> Option<String> {
         let (plan, knowledge) = (self.ledger.plan(), &mut self.model.knowledge);
         knowledge.claim_handover(&plan[id]).then(|| {
             memo::handover(
@@ -66,6 +70,7 @@ impl Session {
                 &plan[id],
                 self.watches.whereabouts(plan, id),
                 &knowledge.shared_check(plan),
+                tokens,
                 plan,
             )
         })
@@ -109,7 +114,8 @@ impl Session {
             let active = next
                 .filter(|task| task.status == Status::InProgress && !memo::is_whole_in_brief(task, plan))
                 .map(|task| task.id);
-            let active = active.and_then(|id| self.hand_over("In progress:", id));
+            let room = memo::room_for_active(plan, self.runs.current(), &parts);
+            let active = active.and_then(|id| self.hand_over_within(room, "In progress:", id));
             parts.extend(memo::brief(self.plan(), self.runs.current(), active, &parts));
         } else if is_reminder_due {
             parts.extend(reminder);
