@@ -9,6 +9,7 @@ mod inline;
 mod marking;
 mod outline;
 mod read;
+mod remarks;
 mod tag;
 mod title;
 mod write;

@@ -19,7 +19,6 @@ use crate::text::{Line, Text, clip, count, listing};
 use crate::view::pages;
 
 const FLAGS: [&str; 3] = ["--checks", "--no-checks", "--copy"];
-const MAX_LINES_NAMED: usize = 200;
 
 /// What the person asked for.
 struct Request {
@@ -168,7 +167,7 @@ impl Session {
         let mut sentences = vec![counts(name, &delta, self.plan(), &merged.tasks)];
         sentences.extend(reading.moved_from.iter().map(|old| format!("It takes the place of {old}.")));
         sentences.extend(following_remark(reading, request, was_followed));
-        sentences.extend(line_remarks(&reading.checklist));
+        sentences.extend(reading.checklist.line_remarks("Not imported"));
         sentences.extend(match (decided, keeps_checks) {
             (0, _) => None,
             (checks, true) => Some(format!("Kept {}.", count(checks, "check"))),
@@ -293,28 +292,6 @@ fn following_remark(reading: &Reading, request: &Request, was_followed: bool) ->
         _ => return None,
     };
     Some(remark.into())
-}
-
-/// A sentence for each kind of line that was not taken as its writer may have meant it.
-fn line_remarks(checklist: &Checklist) -> Vec<String> {
-    let kinds = [
-        (
-            &checklist.unread_lines,
-            "Not imported",
-            "where a box is not at the start of a list item, or is part of a legend",
-        ),
-        (&checklist.lines_in_code, "Not imported", "where a box is inside a code block"),
-        (
-            &checklist.lines_with_lost_blockers,
-            "Left out a dependency",
-            "which waits on an item that is not in the file",
-        ),
-    ];
-    let remark = |(lines, deed, why): (&Vec<usize>, &str, &str)| {
-        let noun = if lines.len() == 1 { "line" } else { "lines" };
-        format!("{deed}: {noun} {}, {why}.", listing(lines, MAX_LINES_NAMED, usize::to_string))
-    };
-    kinds.into_iter().filter(|(lines, ..)| !lines.is_empty()).map(remark).collect()
 }
 
 /// Each distinct command in full, under the subjects of its tasks.
