@@ -5,10 +5,9 @@
 //! cost as much as the whole graph, the levels are worked out again.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 
-use fnv::FnvHashMap;
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
+use fnv::{FnvHashMap, FnvHashSet};
 
 use super::TaskId;
 use super::index::Count;
@@ -72,18 +71,19 @@ impl Dependencies {
         level(edge.task) > level(edge.blocker)
     }
 
-    /// Gives the tasks of a cycle one level, and puts every other task above its blockers.
+    /// Gives the tasks of a cycle one level, and puts every other task above its blockers. This is Kosaraju's algorithm.
     fn sort(&mut self) {
-        let mut graph: DiGraph<TaskId, ()> = DiGraph::new();
-        let mut nodes: FnvHashMap<TaskId, NodeIndex> = FnvHashMap::default();
-        for &(task, blocker) in &self.to_blockers {
-            let from = *nodes.entry(task).or_insert_with(|| graph.add_node(task));
-            let to = *nodes.entry(blocker).or_insert_with(|| graph.add_node(blocker));
-            graph.add_edge(from, to, ());
-        }
         self.levels.clear();
-        for (component, level) in kosaraju_scc(&graph).into_iter().zip(i64::MIN..) {
-            self.levels.extend(component.into_iter().map(|node| (graph[node], level)));
+        let mut unvisited = Vec::new();
+        for (start, level) in finishing_order(&self.to_dependants).into_iter().rev().zip(i64::MIN..) {
+            // In this order, a blocker that has no level yet is in a cycle with `start`.
+            unvisited.push(start);
+            while let Some(id) = unvisited.pop() {
+                if let Entry::Vacant(entry) = self.levels.entry(id) {
+                    entry.insert(level);
+                    unvisited.extend(neighbours(&self.to_blockers, id));
+                }
+            }
         }
         let edges = self.to_blockers.iter().map(|&(task, blocker)| Edge { task, blocker });
         self.unsorted = edges.filter(|&edge| !self.is_sorted(edge)).collect();
@@ -109,6 +109,27 @@ impl Dependencies {
 
 fn neighbours(links: &Links, id: TaskId) -> impl Iterator<Item = TaskId> {
     links.range((id, TaskId::MIN)..=(id, TaskId::MAX)).map(|&(_, neighbour)| neighbour)
+}
+
+/// The linked tasks, in the order in which a depth-first search is done with them.
+fn finishing_order(links: &Links) -> Vec<TaskId> {
+    enum Visit {
+        Enter(TaskId),
+        Leave(TaskId),
+    }
+    let (mut order, mut entered) = (Vec::new(), FnvHashSet::default());
+    let mut visits: Vec<Visit> = links.iter().map(|&(id, _)| Visit::Enter(id)).collect();
+    while let Some(visit) = visits.pop() {
+        match visit {
+            Visit::Enter(id) if entered.insert(id) => {
+                visits.push(Visit::Leave(id));
+                visits.extend(neighbours(links, id).map(Visit::Enter));
+            }
+            Visit::Enter(_) => {}
+            Visit::Leave(id) => order.push(id),
+        }
+    }
+    order
 }
 
 /// A search from one task that can be advanced a task at a time.
