@@ -21,10 +21,14 @@ export interface WidgetOptions {
 /** `entries` is a branch, root first. */
 export function restore(entries: unknown, stringify: (value: unknown) => string | undefined): PlanHandle
 
+/** The plan of a task file's text, or why it has none. */
+export function fromMarkdown(text: string, path?: string | undefined | null): PlanHandle | string
+
 export class PlanHandle {
   apply(call: string): Json<Applied> | Refused
   render(options: WidgetOptions, palette: Parsed<Palette>): string
   data(): Json<PlanData>
+  markdown(): string
   progress(): Json<Progress>
   warnings(): Array<string>
 }

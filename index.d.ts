@@ -17,6 +17,7 @@ export type {
   Json,
   PlanData,
   Progress,
+  ReportedTask,
   ResultData,
   Status,
   Task,
@@ -25,6 +26,12 @@ export type {
 
 /** The plan of a Pi branch, root first. `restore([])` is the empty plan. */
 export function restore(entries: ReadonlyArray<SessionEntry>): Plan;
+
+/**
+ * The plan in the text of a task file. It throws a {@link TodoError} if the text has no tasks or cannot be trusted.
+ * Nothing is read from disk, and no check is run.
+ */
+export function fromMarkdown(text: string, options?: MarkdownOptions): Plan;
 
 /** Runs one `todo` call. It changes `plan` in place, or throws a {@link TodoError} and leaves it alone. */
 export function apply(plan: Plan, call: Call): Applied;
@@ -36,17 +43,24 @@ export function render(plan: Plan, options: RenderOptions): string[];
 export function schema(): Schema;
 
 export interface Plan {
-  /** What `restore` found damaged, or saved by a newer version. */
+  /** What `restore` found damaged, or saved by a newer version, or the lines that `fromMarkdown` did not read. */
   readonly warnings: string[];
   readonly progress: Progress;
   /** The whole plan, tombstones included. */
   toJSON(): PlanData;
+  /** The plan as a new checklist. It does not keep the prose or the layout of a text that the plan was read from. */
+  toMarkdown(): string;
+}
+
+export interface MarkdownOptions {
+  /** Where the text is from. Errors name it, and under `.kiro/` Kiro's marks are read and written. */
+  path?: string;
 }
 
 /** What a call can say of a task, beside which task it is. */
 export type Fields = Omit<Edit, "id" | "task" | "subject" | "phase" | "byName">;
 
-export type NewTask = string | ({ subject: string } & Fields);
+export type NewTask = string | ({ subject: string; subtasks?: NewTask[] } & Fields);
 
 export interface NewPhase {
   name: string;
@@ -64,11 +78,11 @@ type NewTasks = { phases: NewPhase[] } | { tasks: NewTask[]; phase?: string };
 /** A call as a program writes it. The reader takes more than this; {@link CallAsRead} is what it makes of it. */
 export type Call =
   | ({ action: "set" } & NewTasks & Transitions)
-  | ({ action: "add" } & NewTasks & Transitions & Pick<Edit, "before" | "after">)
+  | ({ action: "add" } & NewTasks & Transitions & Pick<Edit, "parent" | "before" | "after">)
   | ({ action: "transition" } & Transitions)
   | ({ action: "view" | "list" } & Pick<CallAsRead, "phase" | "status" | "includeDeleted" | "offset">)
   | ({ action: "get"; id: number } & Pick<CallAsRead, "offset">)
-  | ({ action: "create"; subject: string } & Pick<Edit, "phase"> & Fields)
+  | ({ action: "create"; subject: string; subtasks?: NewTask[] } & Pick<Edit, "phase"> & Fields)
   | ({ action: "update"; id: number } & Pick<Edit, "subject" | "phase"> & Fields)
   | { action: "delete"; id: number }
   | { action: "clear" }
@@ -82,7 +96,7 @@ export interface SessionEntry {
   message?: unknown;
 }
 
-export type ErrorCode = RefusalCode | "invalid_argument" | "no_binary";
+export type ErrorCode = RefusalCode | "invalid_argument" | "invalid_markdown" | "no_binary";
 
 export interface TodoError extends Error {
   code: ErrorCode;

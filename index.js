@@ -17,7 +17,7 @@ class Plan {
   static {
     handleOf = (plan) => {
       if (plan instanceof Object && #handle in plan) return plan.#handle;
-      throw invalid("plan must be what restore() returned");
+      throw invalid("plan must be what restore() or fromMarkdown() returned");
     };
   }
 
@@ -36,6 +36,10 @@ class Plan {
 
   toJSON() {
     return decode(this.#handle.data());
+  }
+
+  toMarkdown() {
+    return this.#handle.markdown();
   }
 }
 
@@ -74,6 +78,17 @@ function restore(entries) {
   return new Plan(addon.restore(entries, stringify));
 }
 
+/** @type {typeof import("./index").fromMarkdown} */
+function fromMarkdown(text, options) {
+  if (typeof text !== "string") throw invalid('text must be a string; read the file as "utf8"');
+  if (typeof (options ?? {}) !== "object") throw invalid("options must be an object, such as { path }");
+  const path = options?.path;
+  if (path !== undefined && typeof path !== "string") throw invalid("path must be a string");
+  const handleOrReason = addon.fromMarkdown(text, path);
+  if (typeof handleOrReason === "string") throw refusal("invalid_markdown", `Error: ${handleOrReason}`);
+  return new Plan(handleOrReason);
+}
+
 /** @type {typeof import("./index").apply} */
 function apply(plan, call) {
   return decodeOrThrow(handleOf(plan).apply(encodeCall(call)));
@@ -98,4 +113,4 @@ function schema() {
   return decode(addon.declaration()).parameters;
 }
 
-module.exports = { apply, render, restore, schema };
+module.exports = { apply, fromMarkdown, render, restore, schema };

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Prints the todo plan of a Pi session. `pi-todo --help` says how.
+// Prints the todo plan of a task file or a Pi session. `pi-todo --help` says how.
 const { writeSync } = require("node:fs");
 const { homedir } = require("node:os");
 const { isatty } = require("node:tty");

@@ -1,45 +1,51 @@
-//! Finds a session as Pi does.
+//! Finds the plan to print: in the file that was named, or in a session that is looked for as Pi does.
 
 use std::path::{Path, PathBuf};
 
 use super::Invocation;
 use super::arguments::{Format, Options};
+use super::source::Source;
 use crate::archive::{SessionFile, sessions_newest_first};
 use crate::files::{read_text, typed_path};
-use crate::journal::Restored;
 use crate::json;
 
 /// `Err` says why there is none.
-pub fn find_plan(options: &Options, invocation: &Invocation) -> Result<Restored, String> {
+pub fn find_plan(options: &Options, invocation: &Invocation) -> Result<Source, String> {
     let cwd = &invocation.cwd;
-    if let Some(file) = given(&options.file).or(given(&invocation.session_file_variable)) {
-        let session =
-            SessionFile::open(&cwd.join(file)).map_err(|error| format!("cannot read {file}: {error}."))?;
-        return with_tasks(session.restore()).map_err(|flaws| format!("{file} has no plan.{flaws}"));
+    match (given(&options.file), given(&invocation.session_file_variable)) {
+        (Some(file), _) if !is_session(&cwd.join(file)) => Source::of_task_file(&cwd.join(file), file),
+        (Some(file), _) | (None, Some(file)) => named_session(file, cwd),
+        (None, None) => newest_session(options, invocation),
     }
+}
 
+/// The name counts too, so that a session with a damaged first line is not reported as a file with no tasks.
+fn is_session(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "jsonl") || SessionFile::open(path).is_ok()
+}
+
+fn named_session(file: &str, cwd: &Path) -> Result<Source, String> {
+    let session =
+        SessionFile::open(&cwd.join(file)).map_err(|error| format!("cannot read {file}: {error}."))?;
+    Source::of_session(session, cwd).map_err(|flaws| format!("{file} has no plan.{flaws}"))
+}
+
+fn newest_session(options: &Options, invocation: &Invocation) -> Result<Source, String> {
+    let cwd = &invocation.cwd;
     let folder = session_folder(options, invocation);
     let files = sessions_newest_first(&[&folder]);
     let sessions = files.iter().filter_map(|file| SessionFile::open(&file.path).ok());
     for session in sessions.filter(|session| session.belongs_to(cwd)) {
-        match with_tasks(session.restore()) {
-            Ok(restored) => return Ok(restored),
-            // An older plan is not what is being worked on, and a status bar cannot wait for the search.
-            Err(flaws) if options.format == Format::Line => {
+        match Source::of_session(session, cwd) {
+            Ok(source) => return Ok(source),
+            // An older plan is not what is being worked on.
+            Err(flaws) if options.format == Format::Line || options.finished => {
                 return Err(format!("the newest session of {} has no plan.{flaws}", cwd.display()));
             }
             Err(_) => {}
         }
     }
     Err(format!("no session of {} in {} has a plan.", cwd.display(), folder.display()))
-}
-
-/// `Err` has a sentence for each flaw, which may be why.
-fn with_tasks(restored: Restored) -> Result<Restored, String> {
-    if restored.plan.overall().live() > 0 {
-        return Ok(restored);
-    }
-    Err(restored.flaws.iter().map(|flaw| format!(" {}", flaw.text())).collect())
 }
 
 fn given(value: &Option<String>) -> Option<&str> {

@@ -1,7 +1,8 @@
-//! `pi-todo`, which prints the plan of a session without Pi.
+//! `pi-todo`, which prints the plan of a session or a task file without Pi.
 
 mod arguments;
 mod locate;
+mod source;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,11 +10,11 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::checklist::{Dialect, checklist_text};
-use crate::plan::Plan;
+use crate::checklist::checklist_text;
 use crate::reply::{PlanData, Progress};
 use crate::view::{Canvas, Palette, Tone, outline, widget};
 use arguments::{Format, Request};
+use source::Source;
 
 /// What the command was started with.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -37,33 +38,53 @@ pub struct Printed {
     pub exit_code: u8,
 }
 
-const NO_PLAN: u8 = 1;
+const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 
-pub fn run(invocation: &Invocation) -> Printed {
-    let failure = |exit_code, reason: String| Printed {
-        stderr: format!("pi-todo: {reason}\n"),
-        exit_code,
-        ..Printed::default()
-    };
-    let success = |text: &str| Printed { stdout: format!("{}\n", text.trim_end()), ..Printed::default() };
-    let options = match arguments::read(&invocation.args) {
-        Ok(Request::Help) => return success(arguments::HELP),
-        Ok(Request::Version) => return success(env!("CARGO_PKG_VERSION")),
-        Ok(Request::Print(options)) => options,
-        Err(error) => return failure(BAD_USAGE, format!("{error}. See pi-todo --help.")),
-    };
-    match locate::find_plan(&options, invocation) {
-        Ok(restored) => {
-            let palette = if invocation.has_colour { terminal_colours() } else { Palette::default() };
-            let stderr = restored.flaws.iter().map(|flaw| format!("pi-todo: {}\n", flaw.text())).collect();
-            Printed { stderr, ..success(&formatted(&restored.plan, options.format, &palette)) }
-        }
-        Err(reason) => failure(NO_PLAN, reason),
+impl Printed {
+    fn of(text: &str) -> Self {
+        Self { stdout: format!("{}\n", text.trim_end()), ..Self::default() }
+    }
+
+    fn warn(&mut self, text: &str) {
+        self.stderr += &format!("pi-todo: {text}\n");
+    }
+
+    fn fail(mut self, exit_code: u8, reason: &str) -> Self {
+        self.warn(reason);
+        Self { exit_code, ..self }
     }
 }
 
-fn formatted(plan: &Plan, format: Format, palette: &Palette) -> String {
+pub fn run(invocation: &Invocation) -> Printed {
+    let options = match arguments::read(&invocation.args) {
+        Ok(Request::Help) => return Printed::of(arguments::HELP),
+        Ok(Request::Version) => return Printed::of(env!("CARGO_PKG_VERSION")),
+        Ok(Request::Print(options)) => options,
+        Err(error) => return Printed::default().fail(BAD_USAGE, &format!("{error}. See pi-todo --help.")),
+    };
+    let source = match locate::find_plan(&options, invocation) {
+        Ok(source) => source,
+        Err(reason) => return Printed::default().fail(FAILED, &reason),
+    };
+
+    let palette = if invocation.has_colour { terminal_colours() } else { Palette::default() };
+    let mut printed = match options.format {
+        Format::Text if options.finished => Printed::default(),
+        format => Printed::of(&formatted(&source, format, &palette)),
+    };
+    for warning in &source.warnings {
+        printed.warn(warning);
+    }
+    if options.finished
+        && let Err(reason) = source.expect_finished()
+    {
+        return printed.fail(FAILED, &reason);
+    }
+    printed
+}
+
+fn formatted(Source { plan, dialect, .. }: &Source, format: Format, palette: &Palette) -> String {
     #[derive(Serialize)]
     struct WithProgress<'a> {
         #[serde(flatten)]
@@ -76,7 +97,7 @@ fn formatted(plan: &Plan, format: Format, palette: &Palette) -> String {
         Format::Line => {
             widget::draw_status(plan, Canvas { width: STATUS_BAR_WIDTH, ..Canvas::unbounded(palette) })
         }
-        Format::Markdown => checklist_text(plan, Dialect::Common),
+        Format::Markdown => checklist_text(plan, *dialect),
         Format::Json => {
             serde_json::to_string_pretty(&WithProgress { plan: plan.into(), progress: plan.into() })
                 .unwrap_or_default()

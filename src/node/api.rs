@@ -1,4 +1,4 @@
-//! The plan behind `restore`, `apply` and `render`.
+//! The plan behind `restore`, `fromMarkdown`, `apply` and `render`.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,8 +10,9 @@ use napi_derive::napi;
 use super::host::{JsView, Stringify};
 use super::json::{Json, Parsed};
 use super::{Refused, exclusive, reclaim};
-use crate::api::{self, Applied};
-use crate::journal::{self, stored_in};
+use crate::api::{self, Applied, MarkdownPlan};
+use crate::checklist::{Dialect, checklist_text};
+use crate::journal::{self, Restored, stored_in};
 use crate::json::JsonView;
 use crate::ledger::Ledger;
 use crate::reply::{PlanData, Progress};
@@ -20,6 +21,7 @@ use crate::view::{Canvas, Palette, widget};
 #[napi]
 pub struct PlanHandle {
     ledger: Rc<RefCell<Ledger>>,
+    dialect: Dialect,
     warnings: Vec<String>,
 }
 
@@ -42,8 +44,33 @@ pub fn restore<'a>(
     let entries = JsView { value: entries, stringify: &stringify }.items();
     let restored = journal::restore(entries.iter().rev().filter_map(stored_in));
     let warnings = restored.flaws.iter().map(|flaw| flaw.text()).collect();
-    let ledger = Rc::new(RefCell::new(restored.into()));
-    let handle = PlanHandle { ledger: ledger.clone(), warnings }.into_instance(env)?;
+    new_handle(env, restored.into(), Dialect::Common, warnings)
+}
+
+/// The plan of a task file's text, or why it has none.
+#[napi(catch_unwind)]
+pub fn from_markdown<'a>(
+    env: &'a Env,
+    text: String,
+    path: Option<String>,
+) -> Result<Either<ClassInstance<'a, PlanHandle>, String>> {
+    match MarkdownPlan::read(&text, path.as_deref()) {
+        Ok(MarkdownPlan { plan, dialect, warnings }) => {
+            let ledger = Restored { plan, ..Restored::default() }.into();
+            new_handle(env, ledger, dialect, warnings).map(Either::A)
+        }
+        Err(reason) => Ok(Either::B(reason)),
+    }
+}
+
+fn new_handle(
+    env: &Env,
+    ledger: Ledger,
+    dialect: Dialect,
+    warnings: Vec<String>,
+) -> Result<ClassInstance<'_, PlanHandle>> {
+    let ledger = Rc::new(RefCell::new(ledger));
+    let handle = PlanHandle { ledger: ledger.clone(), dialect, warnings }.into_instance(env)?;
     reclaim::track(env, handle.raw(), &ledger)?;
     Ok(handle)
 }
@@ -78,6 +105,11 @@ impl PlanHandle {
     #[napi(catch_unwind)]
     pub fn data(&self) -> Result<Json<PlanData<'static>>> {
         Ok(Json::of(&PlanData::from(exclusive(&self.ledger)?.plan())))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn markdown(&self) -> Result<String> {
+        Ok(checklist_text(exclusive(&self.ledger)?.plan(), self.dialect))
     }
 
     #[napi(catch_unwind)]
