@@ -1,5 +1,5 @@
 // Generated from the Rust source by `npm run types`. Do not edit.
-import type { AfterStop, AfterTurn, Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Effects, HostInfo, Invocation, MemoPlacement, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RunMessage, Settings, Settling, StepData, TurnEnd } from "./types.js";
+import type { AfterStop, AfterTurn, Answer, Applied, CallAsRead, CheckOutcome, Completion, Declaration, Effects, HostInfo, Invocation, MemoPlacement, MessageEdit, OldMessages, Palette, PanelAction, PanelInput, PlanData, Printed, Progress, RefusalCode, RemovedWork, RunMessage, Settings, Settling, StepData, TurnEnd } from "./types.js";
 
 /** A `T` as one JSON string. */
 export type Json<T> = string & { readonly holds: T };
@@ -87,6 +87,12 @@ export class SessionHandle {
   /** Returns how many milliseconds to wait first. */
   turnStarting(host: PiHost): number
   turnEnded(end: Parsed<TurnEnd>, host: PiHost): Json<WithEffects<AfterTurn>>
+  /** Makes a fresh start if enough of these messages can go, and returns the edits to them. */
+  startFresh(messages: unknown, host: PiHost): Json<Array<MessageEdit>>
+  /** Those of a request's messages that are from before the latest fresh start. */
+  oldMessages(messages: unknown, host: PiHost): Json<OldMessages | undefined | null>
+  /** What fresh starts have taken out of the context, for a compaction. */
+  removedWork(host: PiHost): Json<RemovedWork | undefined | null>
   compactionEnded(reason: string): void
   isRunOn(): boolean
   /** Returns the message that sends the agent on, if a run is on and was not interrupted. */
@@ -110,6 +116,7 @@ export class SessionHandle {
   row(area: Area, row: ToolRow): string
   record(area: Area, saved: string): string
   checkRow(area: Area, saved: string): string
+  freshStartRow(area: Area, saved: string): string
   runMessageRow(area: Area, content: string): string
   panel(area: Area, confirmKey: string, cancelKey: string): string
 }
@@ -124,6 +131,7 @@ export interface CustomTypes {
   plan: string
   memo: string
   check: string
+  freshStart: string
   runMessage: string
   peerRecord: string
 }

@@ -131,7 +131,7 @@ export type AfterStop =
   | {
       kind: "retry";
     };
-export type AfterTurn = "nothing" | "omitAnswer";
+export type AfterTurn = "nothing" | "omitAnswer" | "mayStartFresh";
 export type Mode = "tui" | "rpc" | "json" | "print";
 export type PanelInput =
   | {
@@ -761,6 +761,39 @@ export interface Printed {
   stdout: string;
   stderr: string;
   exitCode: number;
+}
+/**
+ * What a request needs because of the latest fresh start.
+ */
+export interface OldMessages {
+  /**
+   * How many of its messages are from before that.
+   */
+  count: number;
+  /**
+   * The edits to them that the session lacks.
+   */
+  edits: MessageEdit[];
+}
+/**
+ * A change to one message.
+ */
+export interface MessageEdit {
+  index: number;
+  /**
+   * What is left of the message. With nothing left, it goes.
+   */
+  content: {
+    [k: string]: unknown;
+  }[];
+}
+/**
+ * What a compaction cannot learn from the messages, since they have left the context.
+ */
+export interface RemovedWork {
+  read: string[];
+  changed: string[];
+  memo?: string;
 }
 /**
  * Where a session is, and how Pi was started.

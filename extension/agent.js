@@ -3,7 +3,8 @@
 /** @import { MemoPlacement } from "../types.js" */
 /** @import { Link } from "./link.js" */
 /** @typedef {ContextWithSystemEvent["messages"]} Messages */
-const { exitCodeOf } = require("../convert.js");
+const { decode, exitCodeOf } = require("../convert.js");
+const { afterFreshStart } = require("./fresh.js");
 const { TOOL_NAME } = require("./link.js");
 
 /**
@@ -14,16 +15,22 @@ function connectAgent(link, memoType) {
   const { pi, session, host } = link;
 
   // Unlike `context`, this event leaves the system messages where they are, and so the provider's cache.
-  pi.on("context_with_system", ({ messages }, ctx) => {
+  pi.on("context_with_system", (event, ctx) => {
     link.enter(ctx);
+    const messages = afterFreshStart(event.messages, link);
     const memos = link.take(session.beginRequest(messages, link.isToolActive(), host));
-    return memos.length ? { messages: withMemos(messages, memos, memoType) } : undefined;
+    if (memos.length) return { messages: withMemos(messages, memos, memoType) };
+    return messages === event.messages ? undefined : { messages };
   });
 
-  // The summariser reads the session's entries, so it has seen no memo.
+  // The summariser reads the session's entries, so it has seen no memo, and nothing that a fresh start has removed.
   pi.on("session_before_compact", ({ preparation }) => {
-    const text = session.memoForSummary();
-    if (text) preparation.messagesToSummarize.push(memoMessage(text, Date.now(), memoType));
+    const removed = decode(session.removedWork(host));
+    for (const path of removed?.read ?? []) preparation.fileOps.read.add(path);
+    for (const path of removed?.changed ?? []) preparation.fileOps.edited.add(path);
+    for (const text of [removed?.memo, session.memoForSummary()]) {
+      if (text) preparation.messagesToSummarize.push(memoMessage(text, Date.now(), memoType));
+    }
   });
 
   pi.on("tool_call", ({ toolName, toolCallId }) => {

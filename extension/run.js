@@ -6,6 +6,7 @@
 /** @import { Link } from "./link.js" */
 const { setImmediate: nextTick, setTimeout: sleep } = require("node:timers/promises");
 const { encode } = require("../convert.js");
+const { freshStartEntries } = require("./fresh.js");
 
 /**
  * @param {Link} link
@@ -32,11 +33,12 @@ function connectRun(link, mayPass) {
     await sleep(milliseconds, undefined, { signal }).catch(() => {});
   });
 
-  pi.on("turn_end", ({ outcome, message, messageEntryId, toolResults, entries }) => {
+  pi.on("turn_end", ({ outcome, message, messageEntryId, toolResults, entries, context }) => {
     if (message.role === "assistant") lastAnswer = { id: messageEntryId, message };
     const errors = toolResults.filter((result) => result.isError).length;
     const end = { outcome: String(outcome), calls: toolResults.length, errors };
     const after = link.take(session.turnEnded(encode(end), host));
+    if (after === "mayStartFresh") return { entries: [...entries, ...freshStartEntries(context, link)] };
     return after === "omitAnswer" ? { entries: [...entries, omission(messageEntryId)] } : undefined;
   });
 

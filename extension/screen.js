@@ -93,6 +93,9 @@ class Screen {
     );
     pi.registerEntryRenderer(types.peerRecord, ({ data }, _options, theme) => entry(theme, data, session.record));
     pi.registerEntryRenderer(types.check, ({ data }, _options, theme) => entry(theme, data, session.checkRow));
+    pi.registerEntryRenderer(types.freshStart, ({ data }, _options, theme) =>
+      entry(theme, data, session.freshStartRow),
+    );
     pi.registerMessageRenderer(types.runMessage, ({ content }, _options, theme) =>
       entry(theme, content, session.runMessageRow),
     );

@@ -5,8 +5,8 @@ use pi_todo_native::call::Call;
 use pi_todo_native::cli::{Invocation, Printed};
 use pi_todo_native::reply::{Declaration, PlanData};
 use pi_todo_native::session::{
-    AfterStop, AfterTurn, Answer, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement, PanelAction,
-    PanelInput, Settling, StepData, TurnEnd,
+    AfterStop, AfterTurn, Answer, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement, OldMessages,
+    PanelAction, PanelInput, RemovedWork, Settling, StepData, TurnEnd,
 };
 use pi_todo_native::settings::Settings;
 use pi_todo_native::view::Palette;
@@ -18,6 +18,7 @@ fn main() {
     written.subschema_for::<(Call, Applied, PlanData, StepData, Effects, Declaration, Settings)>();
     written
         .subschema_for::<(Answer, Completion, PanelAction, MemoPlacement, AfterStop, AfterTurn, Printed)>();
+    written.subschema_for::<(OldMessages, RemovedWork)>();
     let mut read = SchemaSettings::draft07().for_deserialize().into_generator();
     read.subschema_for::<(HostInfo, CheckOutcome, Settling, TurnEnd, PanelInput, Palette, Invocation)>();
 

@@ -11,7 +11,10 @@ mod stored;
 mod upgrade;
 
 pub use card::{Card, CardItem, CardPhase, Remark, Touch};
-pub use others::{CHECK_ENTRY, CheckRun, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PEER_RECORD_ENTRY, RUN_MESSAGE};
+pub use others::{
+    CHECK_ENTRY, CheckRun, FRESH_ENTRY, FreshStart, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PEER_RECORD_ENTRY,
+    RUN_MESSAGE,
+};
 pub use restore::{Flaw, Restored, earlier_plans, restore};
 pub use stored::{Stored, TOOL_NAME, stored_in};
 

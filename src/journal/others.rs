@@ -10,6 +10,7 @@ pub const MEMO_ENTRY: &str = "pi-todo-native:memo";
 /// What format 1 called a memo.
 pub const OLD_MEMO_ENTRY: &str = "pi-todo-native:note";
 pub const CHECK_ENTRY: &str = "pi-todo-native:check";
+pub const FRESH_ENTRY: &str = "pi-todo-native:fresh";
 /// What `pi-todo-agent` saved for a finished list.
 pub const PEER_RECORD_ENTRY: &str = "pi-todo-agent:completed";
 /// The `customType` of the messages that send the agent on during a run.
@@ -33,6 +34,18 @@ pub struct Memo {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub forgotten: Option<u64>,
     /// In a brief, the tasks that the context then held whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub whole: Vec<TaskId>,
+}
+
+/// The moment at which finished work left the model's context.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FreshStart {
+    /// The timestamp of the last assistant message before it, which kept its calls and their results.
+    pub after: i64,
+    /// About how many tokens went.
+    pub tokens: usize,
+    /// The tasks that those results give whole.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub whole: Vec<TaskId>,
 }

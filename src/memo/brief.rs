@@ -21,8 +21,15 @@ const LATEST_NOTES: usize = 5;
 
 /// The brief, in the room that the other `parts` of its memo leave. `None` if the model needs to know nothing.
 ///
-/// `active` is the task in progress, given whole.
-pub fn brief(plan: &Plan, run: Option<&Run>, active: Option<String>, parts: &[String]) -> Option<String> {
+/// `active` is the task in progress, given whole. `finished_work` takes the place of the latest tasks and notes, and has
+/// room of its own.
+pub fn brief(
+    plan: &Plan,
+    run: Option<&Run>,
+    active: Option<String>,
+    finished_work: Option<String>,
+    parts: &[String],
+) -> Option<String> {
     let corrections = corrections(plan);
     let tally = plan.progress();
     let closed_by_others = plan.listed(Standing::Completed, None).any(|task| task.closed_by != Author::Model);
@@ -48,7 +55,7 @@ pub fn brief(plan: &Plan, run: Option<&Run>, active: Option<String>, parts: &[St
     lines.extend(open_tasks(plan, run, &mut allowance));
     lines.extend(active);
     allowance.0 += done_share;
-    lines.extend(done_tasks(plan, &mut allowance));
+    lines.extend(finished_work.map_or_else(|| done_tasks(plan, &mut allowance), |work| vec![work]));
     lines.extend(corrections);
     lines.extend(setting);
     Some(lines.join("\n"))

@@ -2,11 +2,13 @@
 
 mod brief;
 mod edits;
+mod fresh;
 mod handover;
 mod tokens;
 
 pub use brief::{brief, corrections, is_whole_in_brief, room_for_active};
 pub use edits::{NetEdits, tell_edits};
+pub use fresh::{FRESH_START, FinishedTask, REMOVED_ANSWER, finished_work, spent_run_message};
 pub use handover::{HANDOVER_TOKENS, Whereabouts, handover, shared_check};
 
 use crate::plan::{Plan, Status, Task};

@@ -40,6 +40,7 @@ pub struct CustomTypes {
     pub plan: &'static str,
     pub memo: &'static str,
     pub check: &'static str,
+    pub fresh_start: &'static str,
     pub run_message: &'static str,
     pub peer_record: &'static str,
 }
@@ -60,6 +61,7 @@ pub fn custom_types() -> CustomTypes {
         plan: journal::PLAN_ENTRY,
         memo: journal::MEMO_ENTRY,
         check: journal::CHECK_ENTRY,
+        fresh_start: journal::FRESH_ENTRY,
         run_message: journal::RUN_MESSAGE,
         peer_record: journal::PEER_RECORD_ENTRY,
     }

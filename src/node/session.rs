@@ -14,7 +14,8 @@ use super::{Refused, exclusive};
 use crate::call::Call;
 use crate::session::{
     AfterStop, AfterTurn, Answer, Caller, CheckOutcome, Completion, Effects, HostInfo, MemoPlacement,
-    PanelAction, PanelInput, RowState, RunMessage, Session, Settling, Step, StepData, TurnEnd, Viewport,
+    MessageEdit, OldMessages, PanelAction, PanelInput, RemovedWork, RowState, RunMessage, Session, Settling,
+    Step, StepData, TurnEnd, Viewport,
 };
 use crate::settings::Settings;
 use crate::view::{Palette, Terminal};
@@ -205,6 +206,30 @@ impl SessionHandle {
         self.with_effects(|session| session.turn_ended(&end.0, &host))
     }
 
+    /// Makes a fresh start if enough of these messages can go, and returns the edits to them.
+    #[napi(catch_unwind)]
+    pub fn start_fresh<'a>(&self, messages: Unknown<'a>, host: PiHost<'a>) -> Result<Json<Vec<MessageEdit>>> {
+        let messages = JsView { value: messages, stringify: &host.stringify };
+        Ok(Json::of(&self.session()?.start_fresh(&messages, &host)))
+    }
+
+    /// Those of a request's messages that are from before the latest fresh start.
+    #[napi(catch_unwind)]
+    pub fn old_messages<'a>(
+        &self,
+        messages: Unknown<'a>,
+        host: PiHost<'a>,
+    ) -> Result<Json<Option<OldMessages>>> {
+        let messages = JsView { value: messages, stringify: &host.stringify };
+        Ok(Json::of(&self.session()?.old_messages(&messages, &host)))
+    }
+
+    /// What fresh starts have taken out of the context, for a compaction.
+    #[napi(catch_unwind)]
+    pub fn removed_work(&self, host: PiHost) -> Result<Json<Option<RemovedWork>>> {
+        Ok(Json::of(&self.session()?.removed_work(&host)))
+    }
+
     #[napi(catch_unwind)]
     pub fn compaction_ended(&self, reason: String) -> Result<()> {
         self.session()?.compaction_ended(&reason);
@@ -331,6 +356,11 @@ impl SessionHandle {
     #[napi(catch_unwind)]
     pub fn check_row(&self, area: Area, saved: String) -> Result<String> {
         Ok(self.session()?.check_row(area.into(), &saved))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn fresh_start_row(&self, area: Area, saved: String) -> Result<String> {
+        Ok(self.session()?.fresh_start_row(area.into(), &saved))
     }
 
     #[napi(catch_unwind)]

@@ -18,7 +18,9 @@ use std::path::Path;
 
 pub use effects::{Effects, Level, Notice};
 pub use host::{Host, HostInfo, Mode, ToolSource};
-pub use model::{Caller, CheckOutcome, MemoPlacement, ShellCall, Step, StepData};
+pub use model::{
+    Caller, CheckOutcome, MemoPlacement, MessageEdit, OldMessages, RemovedWork, ShellCall, Step, StepData,
+};
 pub use person::{Answer, Completion, PanelAction, PanelInput};
 pub use running::{AfterStop, AfterTurn, RunMessage, Settling, TurnEnd};
 pub use screen::{RowState, Viewport};

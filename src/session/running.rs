@@ -47,6 +47,8 @@ pub enum AfterTurn {
     Nothing,
     /// Take the turn's answer out of the context, or `pi -p` would fail because of it.
     OmitAnswer,
+    /// Offer the context to `start_fresh`.
+    MayStartFresh,
 }
 
 /// How the agent has come to a stop.
@@ -153,6 +155,7 @@ impl Session {
     /// How many milliseconds to wait before the turn that is starting.
     pub fn turn_starting(&mut self, host: &impl Host) -> u32 {
         self.model.tools.begin_turn();
+        self.model.fresh.begin_turn();
         let retry = self.runs.current().and_then(Run::retry);
         retry.map_or(0, |(_, retry_at)| retry_at.since(host.now()).as_millis() as u32)
     }
@@ -171,7 +174,7 @@ impl Session {
                 self.abort_agent();
             }
         }
-        AfterTurn::Nothing
+        if self.may_start_fresh() { AfterTurn::MayStartFresh } else { AfterTurn::Nothing }
     }
 
     /// The agent is about to settle.

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::call::{Action, action_named};
-use crate::journal::{Card, CheckRun};
+use crate::journal::{Card, CheckRun, FreshStart};
 use crate::json::{self, JsonView};
 use crate::memo;
 use crate::plan::{Delta, Plan, TaskId};
@@ -179,6 +179,13 @@ impl Session {
     pub fn check_row(&self, viewport: Viewport, saved: &str) -> String {
         match serde_json::from_value::<CheckRun>(json::parse(saved)) {
             Ok(run) => record::check_run(self.canvas(viewport), &run),
+            Err(_) => String::new(),
+        }
+    }
+
+    pub fn fresh_start_row(&self, viewport: Viewport, saved: &str) -> String {
+        match serde_json::from_value::<FreshStart>(json::parse(saved)) {
+            Ok(start) => record::fresh_start(self.canvas(viewport), &start),
             Err(_) => String::new(),
         }
     }

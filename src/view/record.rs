@@ -4,9 +4,9 @@ use super::pieces::paragraph;
 use super::row::{body, item_indent};
 use super::spans::Spans;
 use super::{Canvas, Tone};
-use crate::journal::{Card, CardItem, CheckRun};
+use crate::journal::{Card, CardItem, CheckRun, FreshStart};
 use crate::plan::Status;
-use crate::text::{Text, listing};
+use crate::text::{Text, grouped, listing};
 use crate::time::duration;
 
 pub fn finished_list(canvas: Canvas, card: &Card) -> String {
@@ -46,6 +46,12 @@ pub fn check_run(canvas: Canvas, run: &CheckRun) -> String {
     let mut rows = paragraph(canvas, 0, tone, &format!("Check of {ids} {}", run.outcome));
     rows.extend(paragraph(canvas, 1, Tone::Muted, &format!("$ {}", run.command)));
     canvas.draw(rows)
+}
+
+pub fn fresh_start(canvas: Canvas, start: &FreshStart) -> String {
+    let tokens = grouped(start.tokens / 1_000 * 1_000);
+    let text = format!("Fresh context: about {tokens} tokens of finished work are no longer sent.");
+    canvas.draw(paragraph(canvas, 0, Tone::Muted, &text))
 }
 
 pub fn run_message(canvas: Canvas, text: &str) -> String {

@@ -33,7 +33,7 @@ impl Session {
         self.catch_up_on_context(host);
 
         let request = Request::read(&messages.items());
-        let new_memo = if is_tool_active { self.due_memo(&request) } else { None };
+        let new_memo = if is_tool_active { self.due_memo(&request, host) } else { None };
         if let Some(memo) = &new_memo {
             // Unsaved, it still reaches the model, and a brief is tried again on the next request.
             let _ = host.append(MEMO_ENTRY, &stringify(memo));
@@ -102,21 +102,24 @@ impl Session {
         whole
     }
 
-    fn due_memo(&mut self, request: &Request) -> Option<Memo> {
+    fn due_memo(&mut self, request: &Request, host: &impl Host) -> Option<Memo> {
         let plan = self.ledger.plan();
         let reminder = memo::reminder(plan, self.runs.current()).filter(|_| self.settings.dynamic_reminders);
         let is_reminder_due =
             self.model.reminders.count_turn(request.last_turn(), request.used_tools, reminder.is_some());
         let News { mut parts, needs_brief, had_edits } =
             self.model.knowledge.take_news(plan, |results| request.has_all(results));
-        if needs_brief {
+        if self.model.knowledge.has_started_fresh() {
+            parts.insert(0, memo::FRESH_START.into());
+            parts.extend(self.fresh_brief(&parts, host));
+        } else if needs_brief {
             let next = self.runs.current().map_or_else(|| plan.next_task(), |run| run.next_task(plan));
             let active = next
                 .filter(|task| task.status == Status::InProgress && !memo::is_whole_in_brief(task, plan))
                 .map(|task| task.id);
             let room = memo::room_for_active(plan, self.runs.current(), &parts);
             let active = active.and_then(|id| self.hand_over_within(room, "In progress:", id));
-            parts.extend(memo::brief(self.plan(), self.runs.current(), active, &parts));
+            parts.extend(memo::brief(self.plan(), self.runs.current(), active, None, &parts));
         } else if is_reminder_due {
             parts.extend(reminder);
         }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod checks;
+mod fresh;
 mod knowledge;
 mod memos;
 mod oversight;
@@ -15,6 +16,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub use calls::{Step, StepData};
 pub use checks::{Caller, ShellCall};
+pub use fresh::{Edit as MessageEdit, OldMessages, RemovedWork};
 pub use placement::MemoPlacement;
 pub(super) use proof::repeated_checks;
 pub use verdict::CheckOutcome;
@@ -38,6 +40,7 @@ pub struct ModelSide {
     is_serial: bool,
     pub(super) knowledge: knowledge::Knowledge,
     pub(super) tools: tools::Tools,
+    pub(super) fresh: fresh::Fresh,
     reminders: reminders::Reminders,
 }
 
@@ -48,6 +51,7 @@ impl ModelSide {
 
     pub(super) fn follow(&mut self, plan: &Plan, delta: &Delta, occasion: Occasion) {
         self.knowledge.follow(plan, delta, occasion);
+        self.fresh.follow(delta);
         if delta.replaced.is_some() {
             self.failed_unstored_checks.clear();
         }

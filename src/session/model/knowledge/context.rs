@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::journal::{MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PLAN_ENTRY, RUN_MESSAGE, TOOL_NAME};
+use crate::journal::{FRESH_ENTRY, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PLAN_ENTRY, RUN_MESSAGE, TOOL_NAME};
 use crate::json::{self, JsonView, digest};
 use crate::plan::{Author, Plan, TaskId};
 use crate::session::Host;
@@ -11,12 +11,14 @@ use crate::session::Host;
 pub struct Context {
     /// The id of the newest entry that has been read. `None` before the first reading.
     newest_entry: Option<String>,
-    /// The memos since the last compaction.
+    /// The memos since the last compaction or fresh start.
     pub memos: Vec<Memo>,
     /// The results from which the model knows the plan: those since the last brief, or since the plan began.
     pub results: Vec<ResultKey>,
     /// Whether the model has lost sight of the plan since the last brief, as it does when messages are summarised.
     pub has_lost_sight: bool,
+    /// Whether that was by a fresh start.
+    pub has_started_fresh: bool,
     /// The tasks that the context holds whole, although the model did not write them there.
     pub whole: BTreeSet<TaskId>,
     /// The tasks that the model wrote itself have left the context if their ids are below this.
@@ -40,6 +42,8 @@ pub struct Unfinished {
 
 enum Event {
     Compaction,
+    /// With the tasks that the context still holds whole.
+    FreshStart(Vec<TaskId>),
     BranchSummary,
     Memo(Memo),
     Plan {
@@ -113,12 +117,17 @@ impl Context {
                 self.results.clear();
                 self.lose_sight(plan.next_id());
             }
+            Event::FreshStart(whole) => {
+                self.follow(Event::Compaction, plan);
+                self.whole.extend(whole);
+                self.has_started_fresh = true;
+            }
             Event::BranchSummary => self.has_lost_sight = true,
             Event::RunMessage(whole) => self.whole.extend(whole),
             Event::Memo(memo) => {
                 if memo.brief {
                     self.results.clear();
-                    self.has_lost_sight = false;
+                    (self.has_lost_sight, self.has_started_fresh) = (false, false);
                     self.whole = memo.whole.iter().copied().collect();
                     self.forgotten = memo.forgotten.unwrap_or(0);
                 }
@@ -164,7 +173,7 @@ impl Unfinished {
                 }
             }
             Event::Result(..) => self.has_unreported_change = false,
-            Event::Compaction | Event::BranchSummary | Event::RunMessage(_) => {}
+            Event::Compaction | Event::FreshStart(_) | Event::BranchSummary | Event::RunMessage(_) => {}
         }
     }
 }
@@ -190,6 +199,7 @@ impl Event {
             MEMO_ENTRY | OLD_MEMO_ENTRY => {
                 serde_json::from_value(json::parse(&data.to_json())).ok().map(Self::Memo)
             }
+            FRESH_ENTRY => Some(Self::FreshStart(whole_in(&data))),
             PLAN_ENTRY => {
                 let author = match data.text("by").as_str() {
                     "" if data.get("notice").is_none() => Author::Model,
@@ -207,11 +217,11 @@ impl Event {
     }
 }
 
-fn given_whole(message: &impl JsonView) -> Vec<TaskId> {
-    let ids = message
-        .get("details")
-        .and_then(|details| details.get("whole"))
-        .map(|ids| ids.items())
-        .unwrap_or_default();
+pub fn given_whole(message: &impl JsonView) -> Vec<TaskId> {
+    message.get("details").map(|details| whole_in(&details)).unwrap_or_default()
+}
+
+fn whole_in(data: &impl JsonView) -> Vec<TaskId> {
+    let ids = data.get("whole").map(|ids| ids.items()).unwrap_or_default();
     ids.iter().filter_map(|id| TaskId::new(id.as_number()? as u64)).collect()
 }

@@ -5,7 +5,7 @@
 mod context;
 mod unseen;
 
-pub use context::ResultKey;
+pub use context::{ResultKey, given_whole};
 pub use unseen::Conflicts;
 
 use crate::journal::Memo;
@@ -162,6 +162,11 @@ impl Knowledge {
     /// The context no longer holds what the model wrote or was given.
     pub fn lose_sight(&mut self, plan: &Plan) {
         self.context.lose_sight(plan.next_id());
+    }
+
+    /// Whether there has been a fresh start that the model has yet to be told of.
+    pub fn has_started_fresh(&self) -> bool {
+        self.context.has_started_fresh
     }
 
     /// Fills in what a brief has to remember for a later session.
