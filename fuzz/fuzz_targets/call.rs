@@ -10,7 +10,7 @@ use pi_todo_native::plan::Plan;
 use pi_todo_native::refusal::Refusal;
 
 fn result_on(plan: &Plan, call: &str) -> Option<String> {
-    let mut ledger = Ledger::from(Restored { plan: plan.clone(), ..Restored::default() });
+    let mut ledger = Ledger::from(Restored::from(plan.clone()));
     apply(&mut ledger, call).ok().map(|applied| applied.text)
 }
 

@@ -9,7 +9,7 @@ use super::links::drop_stray_items;
 use super::peers::read_snapshot;
 use super::salvage::{Salvaged, read_entry};
 use super::upgrade::Upgrade;
-use super::{Journal, Stored};
+use super::{Journal, Stored, plan_digest};
 use crate::json;
 use crate::plan::{Author, Draft, Plan};
 
@@ -56,6 +56,20 @@ pub struct Restored {
     pub plan: Plan,
     pub journal: Journal,
     pub flaws: BTreeSet<Flaw>,
+    upgrade: Upgrade,
+}
+
+impl Restored {
+    /// Each digest by which a session that carried this plan on may know it.
+    pub fn digests(&self) -> [u64; 2] {
+        [plan_digest(&self.plan), self.upgrade.old_digest(&self.plan)]
+    }
+}
+
+impl From<Plan> for Restored {
+    fn from(plan: Plan) -> Self {
+        Self { plan, ..Self::default() }
+    }
 }
 
 /// An entry that is to be replayed.
@@ -104,7 +118,7 @@ pub fn restore(branch: impl Iterator<Item = Stored>) -> Restored {
     if is_foreign || was_upgraded || !flaws.is_empty() {
         journal = Journal::default();
     }
-    Restored { plan, journal, flaws }
+    Restored { plan, journal, flaws, upgrade }
 }
 
 fn gather(branch: impl Iterator<Item = Stored>) -> Gathered {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::entry::Entry;
-use crate::json::is_default;
+use crate::json::{digest, is_default, stringify};
 use crate::plan::{Author, Link, Patch, PhaseDigest, Plan, SeenItem, Status, TaskId, field_digest};
 use crate::text::Line;
 
@@ -88,8 +88,18 @@ impl Upgrade {
         }
     }
 
+    /// The plan's digest by the keys of format 2, which is what a session that carried it on in that format recorded.
+    pub fn old_digest(&self, plan: &Plan) -> u64 {
+        let mut phases = Entry::checkpoint(plan).add;
+        for patch in phases.iter_mut().flat_map(|phase| &mut phase.tasks) {
+            patch.waiting_by = None;
+            patch.sources = self.sources.get(&patch.id).filter(|sources| !sources.is_empty()).cloned();
+        }
+        digest(&stringify(&phases))
+    }
+
     /// Gives the plan a link to each file that its tasks came from, and follows none. True if there was one.
-    pub fn finish(self, plan: &mut Plan) -> bool {
+    pub fn finish(&self, plan: &mut Plan) -> bool {
         let mut files: Vec<(Line, Vec<Rc<SeenItem>>)> = Vec::new();
         for task in plan.tasks().take(if self.sources.is_empty() { 0 } else { usize::MAX }) {
             let sources = self.sources.get(&task.id).into_iter().flatten();

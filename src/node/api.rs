@@ -56,7 +56,7 @@ pub fn from_markdown<'a>(
 ) -> Result<Either<ClassInstance<'a, PlanHandle>, String>> {
     match MarkdownPlan::read(&text, path.as_deref()) {
         Ok(MarkdownPlan { plan, dialect, warnings }) => {
-            let ledger = Restored { plan, ..Restored::default() }.into();
+            let ledger = Restored::from(plan).into();
             new_handle(env, ledger, dialect, warnings).map(Either::A)
         }
         Err(reason) => Ok(Either::B(reason)),

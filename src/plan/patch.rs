@@ -18,14 +18,14 @@ macro_rules! stored_fields {
                 #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
                 pub $field: Option<$type>,
             )*
+            /// Format 2 kept a task's items here. The journal makes links of them.
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            pub sources: Option<Vec<serde_json::Value>>,
             /// Blockers change by their difference, so that one more costs the same however many there are.
             #[serde(default, alias = "blockedBy", skip_serializing_if = "IdSet::is_empty")]
             pub add_blocked_by: IdSet,
             #[serde(default, skip_serializing_if = "IdSet::is_empty")]
             pub remove_blocked_by: IdSet,
-            /// Format 2 kept a task's items here. The journal makes links of them.
-            #[serde(default, skip_serializing)]
-            pub sources: Option<Vec<serde_json::Value>>,
         }
 
         impl Task {
