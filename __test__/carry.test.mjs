@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { restore } from "../index.js";
 import { todo } from "./support/model.mjs";
-import { print, startRpc } from "./support/pi.mjs";
+import { fixture, print, startRpc } from "./support/pi.mjs";
 import { done, SET, shown, taskIn } from "./support/plans.mjs";
 import { memos } from "./support/requests.mjs";
 import { KEYS, startTui } from "./support/tui.mjs";
@@ -80,6 +80,81 @@ test("a carried plan that the model lays out again is not offered from its sourc
   const { dir } = await print(["Plan."], [SET]);
   await print(["/todos carry", "Go."], [todo({ action: "set", tasks: ["Dig", "Rake"], done: [1, 2] })], { dir });
   assert.match((await print(["/todos carry"], [], { dir })).stderr, /No other session/);
+});
+
+const clone = (pi) => pi.send({ type: "clone" });
+
+test("a plan that was finished in a clone is offered neither there nor elsewhere, until its source changes", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt([SET]);
+  const source = pi.sessionFile();
+  await clone(pi);
+  await pi.prompt([done(1, 2, 3)]);
+  assert.match(await pi.command("/todos carry"), /No other session/);
+  await newSession(pi);
+  assert.match(await pi.command("/todos carry"), /No other session/);
+
+  await pi.send({ type: "switch_session", sessionPath: source });
+  await pi.prompt([done(1)]);
+  await newSession(pi);
+  assert.match(await pi.command("/todos carry"), /1\/3 done/);
+});
+
+test("an idle clone's plan is offered once, and not after it was finished in the source", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt([SET]);
+  const source = pi.sessionFile();
+  await clone(pi);
+  await pi.prompt();
+  await newSession(pi);
+  assert.match(await pi.command("/todos carry"), /^Carried over.*0\/3 done/);
+  await pi.command("/todos undo");
+
+  await pi.send({ type: "switch_session", sessionPath: source });
+  await pi.prompt([done(1, 2, 3)]);
+  await newSession(pi);
+  assert.match(await pi.command("/todos carry"), /No other session/);
+});
+
+test("a plan that the person cleared in a clone is still offered from its source", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt([SET]);
+  await clone(pi);
+  await pi.prompt();
+  await pi.command("/todos clear");
+  assert.match(await pi.command("/todos carry"), /^Carried over.*0\/3 done/);
+});
+
+test("after /new no line points to a plan that has gone on elsewhere", async (t) => {
+  const pi = await startRpc(t);
+  await pi.prompt([SET]);
+  const source = pi.sessionFile();
+  await newSession(pi);
+  await pi.command("/todos carry");
+  await pi.prompt([done(1, 2, 3)]);
+  await pi.send({ type: "switch_session", sessionPath: source });
+  const from = pi.events.length;
+  await newSession(pi);
+  assert.deepEqual(pi.notices(from), []);
+});
+
+test("a followed file comes along and is synced, and a plan that was finished in its file is not offered", async () => {
+  const files = { "work/tasks.md": "- [ ] Dig\n- [ ] Plant\n- [ ] Water\n" };
+  const { dir, at } = await print(["/todos import tasks.md", "Go."], [], { files });
+  fs.writeFileSync(at("work/tasks.md"), "- [x] Dig\n- [ ] Plant\n- [ ] Water\n");
+  const second = await print(["/todos carry", "Go."], [done(2)], { dir });
+  assert.match(second.stderr, /1\/3 done, 2 open tasks\. It follows tasks\.md\./);
+  assert.equal(fs.readFileSync(at("work/tasks.md"), "utf8"), "- [x] Dig\n- [x] Plant\n- [ ] Water\n");
+  fs.writeFileSync(at("work/tasks.md"), "- [x] Dig\n- [x] Plant\n- [x] Water\n");
+  assert.match((await print(["/todos carry"], [], { dir })).stderr, /No other session/);
+});
+
+test("a plan that 0.2.0 carried on is not offered again", async () => {
+  const saved = (name) => fs.readFileSync(fixture("sessions", `${name}.jsonl`));
+  const source = { "sessions/format-2-files.jsonl": saved("format-2-files") };
+  assert.match((await print(["/todos carry"], [], { files: source })).stderr, /^Carried over/);
+  const files = { ...source, "sessions/format-2-carried.jsonl": saved("format-2-carried") };
+  assert.match((await print(["/todos carry"], [], { files })).stderr, /No other session/);
 });
 
 test("in a short terminal, a long choice comes a page at a time", async (t) => {

@@ -17,6 +17,8 @@ const MAX_HEADER_BYTES: u64 = 64 << 10;
 pub struct SessionFile {
     /// The folder that Pi worked in.
     pub cwd: PathBuf,
+    /// The session that this one was cloned or forked from.
+    pub(super) parent: Option<PathBuf>,
     reader: ReverseLines,
     /// The entries that have been read, the last line of the file first.
     pub(super) lines: Vec<EntryLine>,
@@ -58,6 +60,8 @@ impl SessionFile {
             Session {
                 #[serde(default)]
                 cwd: PathBuf,
+                #[serde(rename = "parentSession")]
+                parent: Option<PathBuf>,
             },
         }
         let not_a_session = || io::Error::new(ErrorKind::InvalidData, "it is not a Pi session");
@@ -68,9 +72,11 @@ impl SessionFile {
         let file = File::open(path)?;
         let mut first_line = Vec::new();
         BufReader::with_capacity(512, (&file).take(MAX_HEADER_BYTES)).read_until(b'\n', &mut first_line)?;
-        let Header::Session { cwd } = serde_json::from_slice(&first_line).map_err(|_| not_a_session())?;
+        let Header::Session { cwd, parent } =
+            serde_json::from_slice(&first_line).map_err(|_| not_a_session())?;
         Ok(Self {
             cwd,
+            parent,
             reader: ReverseLines::new(file)?,
             lines: Vec::new(),
             tool_name: Finder::new(r#""todo""#),

@@ -33,6 +33,21 @@ impl Walk {
         walk
     }
 
+    /// The ids of the entries that changed the plan, newest first.
+    pub(super) fn plan_entry_ids(mut self) -> impl Iterator<Item = String> {
+        std::iter::from_fn(move || {
+            loop {
+                let at = self.next?;
+                let line = self.file.line(at)?;
+                let id = if matches!(line.content, Content::Plan(_)) { line.id.clone() } else { None };
+                self.next = self.parent_of(at);
+                if id.is_some() {
+                    return id;
+                }
+            }
+        })
+    }
+
     fn parent_of(&mut self, at: usize) -> Option<usize> {
         let parent = match &self.file.lines[at].parent {
             Parent::None => return None,

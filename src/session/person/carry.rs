@@ -5,46 +5,58 @@ use std::path::Path;
 use super::dialog::Question;
 use super::import::list_checks;
 use super::{Answer, CommandError};
-use crate::archive::{SessionFile, Unfinished, sessions_newest_first, unfinished_plans};
+use crate::archive::{
+    Asker, Found, SessionFile, Survey, Unfinished, sessions_newest_first, unfinished_plans,
+};
 use crate::journal::{Restored, plan_digest};
 use crate::plan::Draft;
 use crate::session::{Host, Level, Session};
 use crate::summary::replaced_remark;
-use crate::text::{clip, count};
+use crate::text::{clip, count, listing};
 
 const MAX_CHOICES: usize = 100;
+/// `/new` is not to wait for a search through every session of the project.
+const MAX_SESSIONS_FOR_HINT: usize = 20;
 
 impl Session {
-    /// After `/new`, points to the plan of the session that was left, if that is unfinished.
+    /// After `/new`, points to the plan of the session that was left, if that can be carried.
     pub fn point_to_previous(&mut self, previous: &Path) {
         let copy = self.host_info.unsaved_plans().path(&previous.to_string_lossy());
         let Ok(file) = SessionFile::open(previous).or_else(|_| SessionFile::open(&copy)) else { return };
-        let open = file.restore().plan.overall().open();
-        if open > 0 {
-            let text = format!(
-                "The last session left {}. /todos carry brings its plan here.",
-                count(open, "open task")
-            );
+        if file.restore().plan.overall().open() == 0 {
+            return;
+        }
+        let is_previous = |file: &Found| file.path.file_name() == previous.file_name();
+        let mut files = self.session_files();
+        let older = files.split_off(MAX_SESSIONS_FOR_HINT.min(files.len()));
+        files.extend(older.into_iter().filter(is_previous));
+        if let Some(plan) = self.survey(files).plans.iter().find(|plan| is_previous(&plan.file)) {
+            let open = count(plan.open, "open task");
+            let text = format!("The last session left {open}. /todos carry brings its plan here.");
             self.effects.tell(Level::Info, text);
         }
     }
 
-    pub(super) fn carry(&mut self, host: &impl Host) -> Result<Answer, CommandError> {
-        self.expect_no_open_work()?;
-        let here = &self.host_info;
-        let copies = here.unsaved_plans();
-        let own_name = here.session_name();
+    /// The files in Pi's session folder, and the copies of the sessions that are not there yet. The newest is first.
+    fn session_files(&self) -> Vec<Found> {
+        let (session_dir, copies) = (&*self.host_info.session_dir, self.host_info.unsaved_plans().folder);
         // Under `--no-session` there is no folder, and the empty path would be taken for the project's.
         let folders: Vec<&Path> =
-            [&*here.session_dir, &*copies.folder].into_iter().filter(|dir| *dir != Path::new("")).collect();
+            [session_dir, &copies].into_iter().filter(|dir| *dir != Path::new("")).collect();
         let mut files = sessions_newest_first(&folders);
-        files.retain(|file| {
-            let is_stale_copy =
-                file.path.starts_with(&copies.folder) && here.session_dir.join(file.name()).exists();
-            !is_stale_copy && Some(file.name()) != own_name
-        });
+        files.retain(|file| !(file.path.starts_with(&copies) && session_dir.join(file.name()).exists()));
+        files
+    }
 
-        let survey = unfinished_plans(files, &here.cwd, &self.plan().history().carried);
+    fn survey(&self, files: Vec<Found>) -> Survey {
+        let name = self.host_info.session_name();
+        let carried = &self.plan().history().carried;
+        unfinished_plans(files, &Asker { cwd: &self.host_info.cwd, name: name.as_deref(), carried })
+    }
+
+    pub(super) fn carry(&mut self, host: &impl Host) -> Result<Answer, CommandError> {
+        self.expect_no_open_work()?;
+        let survey = self.survey(self.session_files());
         let passed_over = match survey.unreadable {
             0 => String::new(),
             files => format!(" Passed over {} that could not be read.", count(files, "file")),
@@ -55,7 +67,7 @@ impl Session {
                 "No other session of this project has an unfinished plan.{passed_over}"
             )));
         }
-        if plans.len() == 1 || !here.mode.has_someone_to_ask() {
+        if plans.len() == 1 || !self.host_info.mode.has_someone_to_ask() {
             return self.carry_from(&plans[0], &passed_over, host);
         }
         let title = match plans.len() {
@@ -93,6 +105,10 @@ impl Session {
             tally.done(),
             tally.total()
         );
+        let followed: Vec<_> = plan.followed().map(|link| &link.file).collect();
+        if !followed.is_empty() {
+            text += &format!(" It follows {}.", listing(followed, 5, |file| file.to_string()));
+        }
         text.extend(delta.replaced.as_deref().map(replaced_remark));
         let checks = list_checks(
             plan.live_tasks().flat_map(|task| task.commands().map(|command| (&task.subject, command))),
