@@ -36,6 +36,8 @@ pub enum Violation {
     },
     UnderItself(Mention),
     TooDeep(Mention),
+    /// The model would make the person's task optional, by putting it under one that is.
+    UnderOptional(Mention),
     /// `task` cannot be completed before `open`, which are under it.
     OpenSubtasks {
         task: Mention,
@@ -68,7 +70,10 @@ impl Violation {
             }
             Self::OpenSubtasks { task, open } => [task].into_iter().chain(open).map(|task| task.id).collect(),
             Self::BlockedByKin { task, blocker } => vec![task.id, blocker.id],
-            Self::UnderItself(task) | Self::TooDeep(task) | Self::BlocksItself(task) => vec![task.id],
+            Self::UnderItself(task)
+            | Self::UnderOptional(task)
+            | Self::TooDeep(task)
+            | Self::BlocksItself(task) => vec![task.id],
             Self::Cycle(tasks) => tasks.iter().map(|task| task.id).collect(),
         }
     }
@@ -147,8 +152,15 @@ impl Draft<'_> {
         for change in &delta.changes {
             let task = &*change.after;
             let is_relinked = change.before.as_ref().is_none_or(|old| old.blocked_by != task.blocked_by);
+            let has_new_parent = change.before.as_ref().is_some_and(|old| old.parent != task.parent);
+            let is_set_aside = has_new_parent
+                && self.author == Author::Model
+                && self.ancestors(task).any(|above| above.optional);
             if change.is_rearranged() {
                 for member in [task].into_iter().chain(self.descendants(task.id)) {
+                    if is_set_aside && !member.optional && self.followed_file_of(member.id).is_some() {
+                        return Err(Violation::UnderOptional(self.mention(member)));
+                    }
                     self.check_blockers_are_no_kin(member)?;
                 }
             } else if is_relinked {

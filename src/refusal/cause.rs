@@ -236,6 +236,9 @@ fn broken(violation: &Violation) -> String {
         Violation::UnderItself(task) => {
             format!("{} cannot be put under itself or its own sub-task.", one(task))
         }
+        Violation::UnderOptional(task) => {
+            format!("{} is from the user's file, so it cannot be put under an optional task.", one(task))
+        }
         Violation::TooDeep(task) => {
             format!("Moving {} there would nest tasks more than {MAX_LEVELS} levels deep.", one(task))
         }

@@ -180,7 +180,7 @@ impl Refusal {
                 | Violation::TooManyPhases
                 | Violation::OutOfIds
                 | Violation::TooDeep(_) => Code::Limit,
-                Violation::UnderItself(_) => Code::BadPlace,
+                Violation::UnderItself(_) | Violation::UnderOptional(_) => Code::BadPlace,
                 Violation::OpenSubtasks { .. } => Code::OpenWork,
                 Violation::Duplicate { .. } | Violation::DuplicatePhase(_) => Code::Duplicate,
                 Violation::TwoPhases { .. } => Code::TwoPhases,

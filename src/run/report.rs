@@ -254,6 +254,10 @@ fn why_held(task: &Task, plan: &Plan) -> Option<String> {
         Standing::Blocked if plan.holding(task).next().is_some() => {
             Some(format!("blocked by {}", holding_ids(plan, task, 3)))
         }
+        Standing::Blocked => {
+            let holder = plan.parents(task).find(|parent| !plan.is_held_by_parent(parent.id))?;
+            Some(format!("held by {}, which it is under", holder.id))
+        }
         _ => None,
     }
 }

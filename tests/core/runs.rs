@@ -279,3 +279,15 @@ fn the_model_cannot_replace_the_plan_during_a_run_and_the_person_ends_it_so() {
     assert_eq!(job.call(r#"{"action":"clear"}"#).unwrap_err().code, "open_work");
     assert_says(&job.todo.command("clear"), "the plan was replaced");
 }
+
+#[test]
+fn the_model_cannot_make_a_task_optional_by_moving_it() {
+    let mut job = Job::on(PHASES, &["run"]);
+    assert_eq!(job.call(r#"{"id":2,"parent":3}"#).unwrap_err().code, "bad_place");
+}
+
+#[test]
+fn the_report_says_which_parent_holds_a_task() {
+    let job = Job::on("- [?] Beds\n  - [ ] Front\n    - [ ] Dig\n", &["run #3"]);
+    assert_ends(&job, false, "#3 Dig: held by #1");
+}
