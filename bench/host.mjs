@@ -4,8 +4,9 @@ import path from "node:path";
 import { validateToolArguments } from "@earendil-works/pi-ai";
 import { ROOT, scratch } from "../__test__/support/pi.mjs";
 
-const home = scratch();
-Object.assign(process.env, { HOME: home, XDG_CONFIG_HOME: home, PI_CODING_AGENT_DIR: home, COLORTERM: "truecolor" });
+/** The working folder of every session, and Pi's own folder too. */
+export const HOME = scratch();
+Object.assign(process.env, { HOME, XDG_CONFIG_HOME: HOME, PI_CODING_AGENT_DIR: HOME, COLORTERM: "truecolor" });
 const pi = await import(path.join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/index.js"));
 pi.initTheme("dark");
 const theme = globalThis[Symbol.for("@earendil-works/pi-coding-agent:theme")];
@@ -15,14 +16,14 @@ export const PEER = path.join(ROOT, "node_modules/@juicesharp/rpiv-todo");
 export const WIDTH = 100;
 
 export async function load(extension) {
-  const loaded = await pi.discoverAndLoadExtensions([extension], home, home);
+  const loaded = await pi.discoverAndLoadExtensions([extension], HOME, HOME);
   if (loaded.errors.length) throw new Error(JSON.stringify(loaded.errors));
   return loaded;
 }
 
 /** A session on disk, as after its first exchange. */
 export function newSession(folder = scratch()) {
-  const session = pi.SessionManager.create(home, folder);
+  const session = pi.SessionManager.create(HOME, folder);
   session.appendMessage({ role: "user", content: "Go.", timestamp: 1 });
   session.appendMessage({ role: "assistant", content: [], stopReason: "stop", timestamp: 2 });
   return session;
@@ -32,10 +33,17 @@ export const openSession = (file) => pi.SessionManager.open(file);
 
 /** Starts `session` with a loaded extension. */
 export async function start({ extensions, runtime }, session = newSession()) {
-  const runner = new pi.ExtensionRunner(extensions, runtime, home, session, {});
+  const runner = new pi.ExtensionRunner(extensions, runtime, HOME, session, {});
   const appendEntry = (type, data) => session.appendCustomEntry(type, data);
   runner.bindCore(
-    { appendEntry, getSettings: () => ({}), getActiveTools: () => ["todo"], setActiveTools() {}, refreshTools() {} },
+    {
+      appendEntry,
+      getSettings: () => ({}),
+      getActiveTools: () => ["todo", "bash"],
+      getAllTools: () => [{ name: "bash", sourceInfo: { source: "builtin" } }],
+      setActiveTools() {},
+      refreshTools() {},
+    },
     { isProjectTrusted: () => false },
   );
   runner.onError((error) => {
@@ -43,7 +51,7 @@ export async function start({ extensions, runtime }, session = newSession()) {
   });
   const tui = { terminal: { rows: 50, columns: WIDTH }, requestRender() {} };
   const keybindings = { getKeys: () => ["key"], matches: () => false };
-  const host = { session, runner, home, theme, tool: runner.getToolDefinition("todo") };
+  const host = { session, runner, theme, tool: runner.getToolDefinition("todo") };
   const ui = {
     theme,
     getToolsExpanded: () => false,
@@ -59,7 +67,7 @@ export async function start({ extensions, runtime }, session = newSession()) {
   await runner.emit({ type: "session_start", reason: "startup" });
 
   // A check's command is not what is measured, so it passes at once.
-  const executeTool = async () => ({ isError: false, result: { content: [] } });
+  const executeTool = async () => ({ isError: false, result: { content: [], structuredContent: { exit_code: 0 } } });
   const toolContext = () => Object.assign(runner.createContext(), { executeTool });
 
   return Object.assign(host, {
@@ -68,13 +76,22 @@ export async function start({ extensions, runtime }, session = newSession()) {
       const { tool } = host;
       const id = `toolu_${crypto.randomUUID().slice(0, 24)}`;
       const args = validateToolArguments(tool, { id, name: "todo", arguments: tool.prepareArguments?.(raw) ?? raw });
-      const result = await tool.execute(id, args, undefined, undefined, toolContext());
       const shared = { toolCallId: id, toolName: "todo", isError: false };
+      if (runner.hasHandlers("tool_call")) await runner.emitToolCall({ type: "tool_call", input: args, ...shared });
+      const result = await tool.execute(id, args, undefined, undefined, toolContext());
+      if (runner.hasHandlers("tool_result")) {
+        await runner.emitToolResult({ type: "tool_result", input: args, ...result, ...shared });
+      }
       await runner.emit({ type: "tool_execution_end", result, ...shared });
       const { content, details } = result;
       session.appendMessage({ role: "toolResult", ...shared, content, details, timestamp: Date.now() });
       if (content[0].text.startsWith("Error")) throw new Error(content[0].text);
       return content[0].text;
+    },
+    /** Our part of a model request. */
+    request(messages = []) {
+      const [handler] = extensions[0].handlers.get("context_with_system");
+      return handler({ messages }, runner.createContext());
     },
     command: (line) => runner.getCommand("todos").handler(line, runner.createContext()),
     bytes: () => fs.statSync(session.getSessionFile()).size,

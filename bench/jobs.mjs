@@ -40,6 +40,16 @@ export function phases(count) {
   );
 }
 
+/** A task file with a heading for every twenty tasks, details under every third, and every fourth ticked. */
+export function taskFile(tasks) {
+  const item = (task, at) => {
+    const heading = at % 20 ? "" : `\n## Part ${at / 20}\n\n`;
+    const details = at % 3 ? "" : "  - Keep the **public** names\n  - _Requirements: 1.2_\n";
+    return `${heading}- [${at % 4 ? " " : "x"}] ${task}\n${details}`;
+  };
+  return `# Tasks\n${tasks.map(item).join("")}`;
+}
+
 const ids = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
 export const ours = {

@@ -21,6 +21,15 @@ export async function inTurn(rounds, measurements) {
   return samples.map(median);
 }
 
+export const ROUNDS = 11;
+
+/** The median of what `measure` gives in each round. */
+export async function overRounds(measure, rounds = ROUNDS) {
+  const samples = [];
+  for (let round = 0; round < rounds; round++) samples.push(await measure(round));
+  return median(samples);
+}
+
 const digits = (value) => Number(value.toPrecision(3)).toLocaleString("en");
 
 export function duration(ms) {

@@ -1,13 +1,10 @@
-// What has no peer, through Pi and through the Node API, at three sizes; and memory over long runs.
-import fs from "node:fs";
-import path from "node:path";
+// What has no peer, through Pi and through the Node API, at three sizes.
 import { apply, render, restore } from "../index.js";
 import { load, newSession, OURS, start, WIDTH } from "./host.mjs";
 import { subjects } from "./jobs.mjs";
-import { duration, median, row, table, time } from "./measure.mjs";
+import { duration, overRounds, ROUNDS, row, table, time } from "./measure.mjs";
 
 const SIZES = [10, 1000, 10_000];
-const ROUNDS = 11;
 
 // Some room is left under the limit of 10,000 for the calls that add.
 const tasksFor = (size) => subjects(Math.min(size, 10_000 - ROUNDS), 7);
@@ -16,9 +13,11 @@ const chain = (tasks) => tasks.map((subject, at) => ({ subject, blockedBy: at ? 
 const idsOf = (tasks) => tasks.map((_, at) => at + 1);
 const namesakes = (tasks) => tasks.map((name) => ({ name, tasks: ["Write tests"] }));
 const afresh = (tasks) => ({ action: "set", tasks });
+/** The first task, with all but the last as its sub-tasks. */
+const family = (tasks) => afresh([{ subject: tasks[0], subtasks: tasks.slice(1, -1) }, tasks.at(-1)]);
 const transition = (transitions) => ({ action: "transition", transitions });
 
-/** For each row: the call of one round, the calls that come before each round, and whether it is refused. */
+/** For each row: the call of one round, the call that lays the plan out `once` or `before` each round, and its refusal. */
 const CALLS = {
   "`set`": { call: (tasks, round) => ({ action: "set", phase: `Round ${round}`, tasks }) },
   "`add`": { call: (_, round) => ({ action: "add", tasks: [`New ${round}`] }) },
@@ -62,16 +61,29 @@ const CALLS = {
     before: (tasks) => ({ action: "set", phases: namesakes(tasks) }),
     call: (tasks) => transition(tasks.map((phase) => ({ phase, task: "Write tests", status: "completed" }))),
   },
+  "One more sub-task, under the parent of all the rest": {
+    once: family,
+    call: (_, round) => ({ action: "create", subject: `New ${round}`, parent: 1 }),
+  },
+  "Completing one of those sub-tasks": {
+    once: family,
+    before: () => ({ action: "transition", start: [5] }),
+    call: () => ({ action: "transition", done: [5] }),
+  },
+  "Moving that parent, with them all": {
+    once: family,
+    call: (tasks, round) => ({ action: "update", id: 1, [round % 2 ? "before" : "after"]: tasks.length }),
+  },
+  "Completing it with them all": {
+    before: family,
+    call: (tasks) => ({ action: "transition", done: idsOf(tasks.slice(1)) }),
+  },
 };
 
-async function rounds(measure) {
-  const samples = [];
-  for (let round = 0; round < ROUNDS; round++) samples.push(await measure(round));
-  return duration(median(samples));
-}
+const rounds = async (measure) => duration(await overRounds(measure));
 
-async function timeCall(send, tasks, { before, call, code }) {
-  await send({ action: "set", tasks });
+async function timeCall(send, tasks, { once = afresh, before, call, code }) {
+  await send(once(tasks));
   return rounds(async (round) => {
     if (before) await send(before(tasks));
     const args = call(tasks, round);
@@ -92,28 +104,6 @@ async function planned(tasks) {
   const host = await start(await load(OURS));
   await host.call({ action: "set", tasks });
   return host;
-}
-
-/** A task file with a heading for every twenty tasks, and details under every third. */
-function taskFile(tasks) {
-  const item = (task, at) => {
-    const heading = at % 20 ? "" : `\n## Part ${at / 20}\n\n`;
-    const details = at % 3 ? "" : "  - Keep the **public** names\n  - _Requirements: 1.2_\n";
-    return `${heading}- [${at % 4 ? " " : "x"}] ${task}\n${details}`;
-  };
-  return `# Tasks\n${tasks.map(item).join("")}`;
-}
-
-async function timeCommand(tasks, before, line, answer) {
-  const host = await start(await load(OURS));
-  fs.writeFileSync(path.join(host.home, "in.md"), taskFile(tasks));
-  return rounds(async () => {
-    fs.rmSync(path.join(host.home, "out.md"), { force: true });
-    for (const earlier of before) await host.command(earlier);
-    const elapsed = await time(() => host.command(line));
-    if (!answer.test(host.notice)) throw new Error(host.notice);
-    return elapsed;
-  });
 }
 
 function peerResult(tasks) {
@@ -153,13 +143,6 @@ const OTHERS = {
       });
     },
   ],
-  "`/todos import`": [(tasks) => timeCommand(tasks, ["clear"], "import in.md", /^Imported/)],
-  "The same file again": [(tasks) => timeCommand(tasks, ["import in.md"], "import in.md", /^No change/)],
-  "`/todos export` in place": [
-    (tasks) => timeCommand(tasks, ["import in.md", "reopen 2", "export in.md", "done 2"], "export in.md", /^Updated/),
-  ],
-  "`/todos export` to a new file": [(tasks) => timeCommand(tasks, ["import in.md"], "export out.md", /^Wrote/)],
-  "`/todos edit` that adds a line": [(tasks) => timeCommand(tasks, ["clear", "import in.md"], "edit", /^Added/)],
   "Opening a peer's plan": [
     (tasks) => {
       const session = newSession();
@@ -182,25 +165,10 @@ async function report(name, ways) {
   row(name, ...cells);
 }
 
-/** Resident memory after each quarter of one synchronous loop. */
-function memory(name, times, work) {
-  const readings = [];
-  for (let index = 1; index <= times; index++) {
-    work(index);
-    if (index % (times / 4) === 0) readings.push(`${Math.round(process.memoryUsage.rss() / 1e6)} MB`);
-  }
-  row(name, ...readings);
-}
-
-table("Resident memory after", "a quarter", "half", "three quarters", "all");
-const plan = restore([]);
-const { entry } = apply(plan, { action: "set", tasks: tasksFor(100) });
-memory("1,000,000 calls", 1e6, (index) => apply(plan, { id: 5, status: toggle(index) }));
-memory("10,000 `restore`s of 100 tasks", 1e4, () => restore([entry]));
-
 table("Tasks", ...["Pi", "API"].flatMap((way) => SIZES.map((size) => `${way}, ${size.toLocaleString("en")}`)));
 for (const [name, spec] of Object.entries(CALLS)) {
   const throughPi = async (tasks) => timeCall((await start(await load(OURS))).call, tasks, spec);
+  const plan = restore([]);
   await report(name, [throughPi, (tasks) => timeCall((call) => apply(plan, call), tasks, spec)]);
 }
 for (const [name, ways] of Object.entries(OTHERS)) await report(name, ways);

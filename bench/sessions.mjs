@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { ROOT, scratch } from "../__test__/support/pi.mjs";
-import { load, newSession, OURS, start } from "./host.mjs";
+import { HOME, load, newSession, OURS, start } from "./host.mjs";
 import { ours } from "./jobs.mjs";
 import { duration, inTurn, ratio, row, table, time } from "./measure.mjs";
 
@@ -29,10 +29,9 @@ async function sessionOf(entries, folder) {
 }
 
 async function requests(entries) {
-  const { session, runner } = await sessionOf(entries);
-  const [handler] = runner.extensions[0].handlers.get("context_with_system");
-  const { messages } = session.buildSessionContext();
-  const request = () => time(() => handler({ messages }, runner.createContext()));
+  const host = await sessionOf(entries);
+  const { messages } = host.session.buildSessionContext();
+  const request = () => time(() => host.request(messages));
   const first = await request();
   // Pi copies the messages for its handlers, whatever those then do.
   const [later, copy] = await inTurn(21, [request, () => time(() => structuredClone(messages))]);
@@ -51,7 +50,7 @@ async function carry(sessions) {
   const node =
     (...args) =>
     () =>
-      time(() => execFileSync(process.execPath, args, { cwd: host.home }));
+      time(() => execFileSync(process.execPath, args, { cwd: HOME }));
   const line = node(path.join(ROOT, "bin/pi-todo.js"), "--line", "--session-dir", folder);
   fs.rmSync(host.session.getSessionFile());
   const empty = path.join(scratch(), "empty.js");
