@@ -13,6 +13,7 @@ class Link {
   onRedraw = () => {};
   /** @type {(serial: boolean) => void} */
   onSerial = () => {};
+  onRunStart = () => {};
   /** Stops the agent. */
   onAbort = () => {};
   #run = new AbortController();

@@ -1,6 +1,6 @@
 // The agent's turns and stops, which a run needs in order to send it on, wait, or end it.
 /** @import { AssistantMessage } from "@earendil-works/pi-ai" */
-/** @import { ExtensionCommandContext, SessionBoundaryDraft } from "@earendil-works/pi-coding-agent" */
+/** @import { ExtensionCommandContext, ExtensionHandler, SessionBoundaryDraft, TurnEndEvent, TurnEndEventResult } from "@earendil-works/pi-coding-agent" */
 /** @import { RunMessage } from "../types.js" */
 /** @import { FromPi } from "./connect.js" */
 /** @import { Link } from "./link.js" */
@@ -33,14 +33,20 @@ function connectRun(link, mayPass) {
     await sleep(milliseconds, undefined, { signal }).catch(() => {});
   });
 
-  pi.on("turn_end", ({ outcome, message, messageEntryId, toolResults, entries, context }) => {
+  /** @type {ExtensionHandler<TurnEndEvent, TurnEndEventResult>} */
+  const turnEnded = ({ outcome, message, messageEntryId, toolResults, entries, context }) => {
     if (message.role === "assistant") lastAnswer = { id: messageEntryId, message };
     const errors = toolResults.filter((result) => result.isError).length;
     const end = { outcome: String(outcome), calls: toolResults.length, errors };
     const after = link.take(session.turnEnded(encode(end), host));
     if (after === "mayStartFresh") return { entries: [...entries, ...freshStartEntries(context, link)] };
     return after === "omitAnswer" ? { entries: [...entries, omission(messageEntryId)] } : undefined;
-  });
+  };
+  // For any `turn_end` handler Pi rebuilds the whole context at each turn, so there is none before the first run.
+  link.onRunStart = () => {
+    pi.on("turn_end", turnEnded);
+    link.onRunStart = () => {};
+  };
 
   pi.on("agent_before_settle", ({ outcome, context, entries, continue: isContinued }) => {
     const failed = outcome === "error" ? lastAnswer : undefined;
@@ -77,6 +83,7 @@ function omission(targetId) {
 async function driveRun(message, ctx, link) {
   const { pi, session, host } = link;
   const { runSignal } = link;
+  link.onRunStart();
   do {
     if (message) pi.sendMessage(message, { triggerTurn: true });
     // A compaction starts only once the agent is idle, so there are two waits.
