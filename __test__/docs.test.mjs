@@ -17,8 +17,11 @@ function blocks(page, language) {
 test("the scripts run", () => {
   const args = ["--input-type=module", "-", fixture("sessions", "format-1.jsonl")];
   const run = (input) => printedBy(args, { input, cwd: ROOT });
-  const printed = ["README.md", "docs/api.md"].flatMap((page) => blocks(page, "js")).map(run);
-  assert.match(printed.join("\0"), /○ #1 Write the parser.*\0.*▶ #1 Dig.*bad_dependency.*\0.*"nextId": 10/s);
+  const printed = blocks("docs/api.md", "js").map(run);
+  assert.match(printed[0], /▶ #1 Dig.*bad_dependency/s);
+  assert.equal(printed[1], "1 of 4 done\n- [x] Dig\n- [ ] Plant\n  - [ ] Beans\n  - [ ] Peas\n\n");
+  assert.match(printed[2], /"nextId": 10/);
+  assert.match(blocks("README.md", "js").map(run).join(), /○ #1 Write the parser/);
 });
 
 test("the calls give the results that are shown", () => {
