@@ -10,6 +10,7 @@ const { driveRun } = require("./run.js");
  * @param {string} line
  * @param {ExtensionCommandContext} ctx
  * @param {{ link: Link, screen: Screen, fromPi: FromPi }} parts
+ * @returns {Promise<void>}
  */
 async function runCommand(line, ctx, { link, screen, fromPi }) {
   const { session, host } = link;
@@ -18,7 +19,10 @@ async function runCommand(line, ctx, { link, screen, fromPi }) {
   link.enter(ctx);
   if (screen.terminal) session.setTerminal(screen.terminal.columns, screen.terminal.rows);
   let answer = link.take(session.command(line, link.isToolActive(), host));
-  if (answer.kind === "panel") return (await fromPi.loadPanel()).showPanel(ui, link, screen);
+  if (answer.kind === "panel") {
+    const next = await (await fromPi.loadPanel()).showPanel(ui, link, screen);
+    return next ? runCommand(next, ctx, { link, screen, fromPi }) : undefined;
+  }
   if (answer.kind === "run") {
     const ended = driveRun(answer.message, ctx, link);
     // With no UI, Pi would go on to its next argument, or exit.

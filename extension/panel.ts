@@ -9,9 +9,10 @@ import type { Screen } from "./screen.js";
 const BINDINGS = ["up", "down", "pageUp", "pageDown", "confirm", "cancel"] as const;
 const BORDER_ROWS = 1;
 
-export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): Promise<void> {
+/** Resolves when the panel closes, to the `/todos` line that it leaves to be carried out, if any. */
+export function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): Promise<string | undefined> {
   const { session, host } = link;
-  const closed = ui.custom<void>((tui, theme, keybindings, done) => {
+  const closed = ui.custom<string | undefined>((tui, theme, keybindings, done) => {
     const area = (width: number) => ({ width, height: tui.terminal.rows, margin: screen.margin, expanded: false });
     const keyFor = (binding: "confirm" | "cancel") => keybindings.getKeys(`tui.select.${binding}`)[0] ?? "";
     const border = new DynamicBorder((text) => theme.fg("border", text));
@@ -24,12 +25,18 @@ export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Scre
 
     const send = (input: PanelInput): void => {
       const action = link.take(session.panelInput(encode(input), host));
-      line = undefined;
-      if (action.kind === "close") done();
+      if (input.kind !== "typing") line = undefined;
+      if (action.kind === "close") done(undefined);
+      if (action.kind === "command") done(action.line);
       if (action.kind !== "ask") return;
       const onSubmit = (text?: string) => send({ kind: "text", text });
       line = Object.assign(new Input(), { onSubmit, onEscape: onSubmit });
       line.setValue(action.text);
+    };
+    const type = (input: Input, data: string): void => {
+      input.handleInput(data);
+      // Enter and Escape have ended this input.
+      if (line === input) send({ kind: "typing", text: input.getValue() });
     };
     const keyName = (data: string): string => {
       const bound = BINDINGS.find((name) => keybindings.matches(data, `tui.select.${name}`));
@@ -48,7 +55,7 @@ export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Scre
       },
       invalidate: () => body.invalidate(),
       handleInput(data: string): void {
-        if (line) line.handleInput(data);
+        if (line) type(line, data);
         else send({ kind: "key", key: keyName(data) });
         screen.redraw();
       },
@@ -63,5 +70,5 @@ export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Scre
     };
     return panel;
   });
-  await screen.covered(closed);
+  return screen.covered(closed);
 }

@@ -11,6 +11,8 @@ mod import;
 mod nudge;
 mod panel;
 mod restore;
+mod run_words;
+mod search;
 mod task_file;
 mod undo;
 mod verbs;

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::command::{check_fields, waiting_fields};
 use super::edits::subject;
-use super::nudge::{one_row_down, one_row_up};
-use super::{Answer, CommandError};
+use super::{Answer, CommandError, nudge, run_words, search};
 use crate::call::{Action, Call, Edit, Fields, NO_CHECK};
 use crate::plan::{Status, Task, TaskId};
 use crate::session::{Host, Session, Viewport};
+use crate::text::{Line, clip, quoted};
 use crate::view::outline::{self, Row};
 use crate::view::panel::{self, Content, KeyHint, Layout};
 
@@ -22,7 +22,8 @@ const STATUS_KEYS: [(&str, Status); 5] = [
 ];
 
 /// The keys after those for moving about, the most needed first, since a short terminal shows only some.
-const EDIT_KEYS: [(&str, &str); 11] = [
+const EDIT_KEYS: [(&str, &str); 15] = [
+    ("/", "search"),
     ("s", "start"),
     ("d", "done"),
     ("w", "wait"),
@@ -31,9 +32,12 @@ const EDIT_KEYS: [(&str, &str); 11] = [
     ("x", "delete"),
     ("a", "add"),
     ("r", "rename"),
-    ("t", "check"),
-    ("J/K", "move task"),
+    ("t", "set check"),
     ("u", "undo"),
+    ("J/K", "move down/up"),
+    (">/<", "nest/unnest"),
+    ("R", "run task"),
+    ("P", "run phase"),
 ];
 
 #[derive(Default)]
@@ -44,16 +48,48 @@ pub struct Panel {
     zoom: Option<usize>,
     prompt: Option<Prompt>,
     message: Option<Result<String, String>>,
+    /// What was last searched for.
+    query: Line,
     layout: Layout,
 }
 
 /// What the input line is for.
 #[derive(Clone, Copy)]
 enum Prompt {
-    Add { after: Option<TaskId> },
+    Add {
+        after: Option<TaskId>,
+    },
     Rename(TaskId),
     Wait(TaskId),
     Check(TaskId),
+    /// Backing out returns to the task that was selected.
+    Search {
+        from: TaskId,
+    },
+    Run,
+}
+
+impl Prompt {
+    fn label(self) -> String {
+        match self {
+            Self::Add { after: Some(id) } => format!("New task, after {id}"),
+            Self::Add { after: None } => "New task".into(),
+            Self::Rename(id) => format!("Rename {id}"),
+            Self::Wait(id) => format!("What does {id} wait for?"),
+            Self::Check(id) => format!("Which shell command proves {id} done? Leave it empty for no check."),
+            Self::Search { .. } => "Search for words, a label, an #id or a phase".into(),
+            Self::Run => "What should /todos run do? You can add limits, such as --max-time 2h.".into(),
+        }
+    }
+
+    /// What confirming does.
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Search { .. } => "select",
+            Self::Run => "start the run",
+            _ => "save",
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -65,6 +101,8 @@ pub enum PanelInput {
     Wheel { lines: i32 },
     /// `line` counts from the panel's heading.
     Click { line: i32, count: u32 },
+    /// What the input line holds while the person is still typing.
+    Typing { text: String },
     /// The text of the input line. It is absent if the person backed out.
     Text { text: Option<String> },
 }
@@ -78,6 +116,10 @@ pub enum PanelAction {
     /// Show an input line that holds this text.
     Ask {
         text: String,
+    },
+    /// Close the panel, and carry out `/todos` with this line.
+    Command {
+        line: String,
     },
 }
 
@@ -97,6 +139,11 @@ impl Session {
         match input {
             PanelInput::Key { key } => return self.press(&key, host),
             PanelInput::Text { text } => return self.take_typed(text, host),
+            PanelInput::Typing { text } => {
+                if let Some(Prompt::Search { from }) = self.person.panel.prompt {
+                    self.search(&text, from);
+                }
+            }
             PanelInput::Wheel { lines } => self.travel(lines as isize),
             PanelInput::Click { line, count } => {
                 let lines = &self.person.panel.layout.lines;
@@ -114,7 +161,7 @@ impl Session {
         let Panel { zoom, prompt, message, layout, .. } = &self.person.panel;
         let selected = self.selected();
         let keys = match (prompt, zoom, selected) {
-            (Some(_), ..) => vec![(confirm, "save"), (cancel, "back")],
+            (Some(prompt), ..) => vec![(confirm, prompt.verb()), (cancel, "back")],
             (_, Some(_), Some(_)) => vec![("↑↓", "scroll"), (cancel, "back")],
             (.., None) => vec![("a", "add"), ("u", "undo"), (cancel, "close")],
             _ => [("↑↓", "select"), (cancel, "close"), (confirm, "details")]
@@ -122,13 +169,7 @@ impl Session {
                 .chain(EDIT_KEYS)
                 .collect(),
         };
-        let label = prompt.map(|prompt| match prompt {
-            Prompt::Add { after: Some(id) } => format!("New task, after {id}"),
-            Prompt::Add { after: None } => "New task".to_owned(),
-            Prompt::Rename(id) => format!("Rename {id}"),
-            Prompt::Wait(id) => format!("What does {id} wait for?"),
-            Prompt::Check(id) => format!("The shell command that proves {id} done, or nothing for no check"),
-        });
+        let label = prompt.map(Prompt::label);
         let content = Content {
             selected,
             height: viewport.height.unwrap_or(usize::MAX),
@@ -165,6 +206,16 @@ impl Session {
                 self.show_outcome(Err("This check has several lines. /todos edit changes it.".into()));
             }
             ("t", Some(task)) => return self.prompt(Prompt::Check(task.id), &task.check.text()),
+            ("/", Some(task)) => return self.prompt(Prompt::Search { from: task.id }, ""),
+            ("n", Some(_)) => self.go_to_match(1),
+            ("N" | "shift+n", Some(_)) => self.go_to_match(-1),
+            ("R" | "shift+r", Some(task)) => {
+                return self.prompt(Prompt::Run, &run_words::for_task(self.plan(), &task));
+            }
+            ("P" | "shift+p", Some(task)) => {
+                let words = run_words::for_phase(self.plan(), self.plan().phase(task.phase));
+                return self.prompt(Prompt::Run, &words);
+            }
             ("u", _) => {
                 let outcome = self.undo(host);
                 self.show_outcome(outcome);
@@ -172,7 +223,9 @@ impl Session {
             (_, Some(task)) => {
                 if let Some(edit) = self.edit_for_key(key, &task) {
                     self.select(Some(task.id));
-                    let outcome = self.edit_by_call(&Call::transition(vec![edit]), host);
+                    let outcome = edit
+                        .map_err(CommandError)
+                        .and_then(|edit| self.edit_by_call(&Call::transition(vec![edit]), host));
                     self.show_outcome(outcome);
                 }
             }
@@ -181,25 +234,78 @@ impl Session {
         PanelAction::Stay
     }
 
-    fn edit_for_key(&self, key: &str, task: &Task) -> Option<Edit> {
-        match key {
-            "K" | "shift+k" | "shift+up" => one_row_up(self.plan(), task),
-            "J" | "shift+j" | "shift+down" => one_row_down(self.plan(), task),
+    /// `None` for a key that edits nothing.
+    fn edit_for_key(&self, key: &str, task: &Task) -> Option<Result<Edit, String>> {
+        Some(match key {
+            "K" | "shift+k" | "shift+up" => nudge::up(self.plan(), task),
+            "J" | "shift+j" | "shift+down" => nudge::down(self.plan(), task),
+            ">" | "tab" => nudge::nest(self.plan(), task),
+            "<" | "shift+tab" => nudge::unnest(self.plan(), task),
             _ => {
                 let &(_, status) = STATUS_KEYS.iter().find(|(name, _)| *name == key)?;
-                Some(Edit::of(task.id, Fields::status(status)))
+                Ok(Edit::of(task.id, Fields::status(status)))
             }
+        })
+    }
+
+    /// Selects the first match of `text`, or else `from`.
+    fn search(&mut self, text: &str, from: TaskId) {
+        let panel = &mut self.person.panel;
+        (panel.query, panel.selected, panel.zoom, panel.message) = (Line::new(text), Some(from), None, None);
+        if !panel.query.is_empty() {
+            self.select_match(&search::matches(self.plan(), &self.person.panel.query), 0);
         }
     }
 
+    /// Selects the next match, or with -1 the one before. After the last comes the first.
+    fn go_to_match(&mut self, step: isize) {
+        if self.person.panel.query.is_empty() {
+            return self.show_outcome(Err("Press / to search first.".into()));
+        }
+        let (plan, selected) = (self.plan(), self.selected().map(|task| task.id));
+        let matches = search::matches(plan, &self.person.panel.query);
+        let at = match matches.iter().position(|&id| Some(id) == selected) {
+            Some(at) => at as isize + step,
+            None => {
+                let is_above =
+                    |&&id: &&TaskId| Some(plan.position(id)) < selected.map(|id| plan.position(id));
+                matches.iter().filter(is_above).count() as isize + step.min(0)
+            }
+        };
+        self.select_match(&matches, at.rem_euclid(matches.len().max(1) as isize) as usize);
+    }
+
+    fn select_match(&mut self, matches: &[TaskId], at: usize) {
+        let query = quoted(&clip(&self.person.panel.query, 30));
+        let Some(&id) = matches.get(at) else {
+            return self.show_outcome(Err(format!("No task matches {query}.").into()));
+        };
+        self.select(Some(id));
+        let is_typing = self.person.panel.prompt.is_some();
+        let keys = if matches.len() > 1 && !is_typing {
+            " Press n for the next, or N for the one before."
+        } else {
+            ""
+        };
+        self.show_outcome(Ok(format!("Match {} of {} for {query}.{keys}", at + 1, matches.len())));
+    }
+
     fn take_typed(&mut self, text: Option<String>, host: &impl Host) -> PanelAction {
-        let (Some(prompt), Some(text)) = (self.person.panel.prompt.take(), text) else {
-            return PanelAction::Stay;
+        let Some(prompt) = self.person.panel.prompt.take() else { return PanelAction::Stay };
+        let text = match (text, prompt) {
+            (Some(text), _) => text,
+            (None, Prompt::Search { .. }) => String::new(),
+            (None, _) => return PanelAction::Stay,
         };
         let is_same_plan = self.person.panel.era == self.plan().era();
         let outcome = match prompt {
             Prompt::Add { after } => self.add(&text, after.filter(|_| is_same_plan), host),
+            Prompt::Search { from } => {
+                self.search(&text, from);
+                return PanelAction::Stay;
+            }
             _ if !is_same_plan => Err("The plan was replaced while you typed.".into()),
+            Prompt::Run => return PanelAction::Command { line: format!("run {text}") },
             Prompt::Rename(id) => subject(&text).and_then(|subject| {
                 let own = Edit { subject, ..Edit::of(id, Fields::default()) };
                 self.edit_by_call(&Call { own, ..Call::of(Action::Update) }, host)
