@@ -8,7 +8,7 @@
 const { lines, palette, stringify, textOf } = require("../convert.js");
 
 /** Pi and the addon can differ only over text beyond Latin and our own glyphs, and measuring is slow. */
-const DISPUTED_WIDTH = /[^\0-¬®-ſ━─○▶◊✓×…→]/;
+const DISPUTED_WIDTH = /[^\0-¬®-ſ━─○▶◊✓×…→›]/;
 /** @type {string[]} */
 const NO_LINES = [];
 /** @type {Component} */
@@ -81,10 +81,10 @@ class Screen {
   /** @param {CustomTypes} types */
   drawEntries(types) {
     const { pi, session } = this.#link;
-    /** @type {(theme: Theme, saved: unknown, draw: (area: Area, saved: string) => string) => Component | undefined} */
-    const entry = (theme, saved, draw) => {
+    /** @type {(theme: Theme, saved: unknown, draw: (area: Area, saved: string) => string, expanded?: boolean) => Component | undefined} */
+    const entry = (theme, saved, draw, expanded = true) => {
       if (!saved) return undefined;
-      const area = (/** @type {number} */ width) => ({ width, margin: this.margin, expanded: true });
+      const area = (/** @type {number} */ width) => ({ width, margin: this.margin, expanded });
       const text = () => (typeof saved === "string" ? saved : JSON.stringify(saved));
       return this.view(theme, this.#transcriptStamp, (width) => draw.call(session, area(width), text()));
     };
@@ -96,8 +96,8 @@ class Screen {
     pi.registerEntryRenderer(types.freshStart, ({ data }, _options, theme) =>
       entry(theme, data, session.freshStartRow),
     );
-    pi.registerMessageRenderer(types.runMessage, ({ content }, _options, theme) =>
-      entry(theme, content, session.runMessageRow),
+    pi.registerMessageRenderer(types.runMessage, ({ content }, { expanded }, theme) =>
+      entry(theme, content, session.runMessageRow, expanded),
     );
   }
 

@@ -92,6 +92,12 @@ pub struct Remark {
     pub check: Text,
     #[serde(skip_serializing_if = "is_default")]
     pub checked: bool,
+    /// How many of the tasks above it are on the card too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub depth: u8,
+    /// Whether it is optional and still open.
+    #[serde(skip_serializing_if = "is_default")]
+    pub optional: bool,
 }
 
 /// What a call did to a task.
@@ -122,12 +128,12 @@ impl Card {
     /// The list that has just finished.
     pub(super) fn record(plan: &Plan) -> Self {
         let remark = |task: &Task| Remark {
-            touch: Touch::Status,
             took: task.finished_at.zip(task.started_at).map(|(end, start)| end.seconds_since(start)),
             finished: task.finished_at.filter(|_| task.started_at.is_none()),
             note: task.note.clone(),
             check: task.check_text(),
             checked: task.checked,
+            ..Remark::default()
         };
         let card = Self::new(plan, plan.list_tasks().into_iter().map(|task| (task, remark(task))));
         Self { of: Some(plan.list_key()), again: plan.history().times_unfinished(plan.list_key()), ..card }
@@ -165,7 +171,14 @@ impl Card {
         let mut items: Vec<(&Task, Remark)> = items.into_iter().collect();
         items.sort_by_key(|(task, _)| plan.position(task.id));
         let mut phases: BTreeMap<usize, CardPhase> = BTreeMap::new();
-        for (task, remark) in items {
+        let mut above: Vec<TaskId> = Vec::new();
+        for (task, mut remark) in items {
+            while above.last().is_some_and(|&id| !plan.is_under(task, id)) {
+                above.pop();
+            }
+            remark.depth = above.len() as u8;
+            remark.optional = task.optional && task.status.is_open();
+            above.extend(task.is_live().then_some(task.id));
             let phase = plan.phase(task.phase);
             let card_phase = phases.entry(phase.index).or_insert_with(|| {
                 let tally = tally_of(phase);

@@ -59,4 +59,7 @@ pub struct CheckRun {
     pub passed: bool,
     /// In words, such as "failed with exit code 1".
     pub outcome: Line,
+    /// Whether another tool made the call, which then has no row of its own in the transcript.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nested: bool,
 }

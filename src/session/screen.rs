@@ -112,6 +112,7 @@ impl Session {
 
     fn widget_on(&self, canvas: Canvas, viewport: Viewport) -> String {
         let screen = &self.screen;
+        let file_troubles = self.files_out_of_step();
         let options = widget::Options {
             height: viewport.height,
             expanded: viewport.expanded,
@@ -122,16 +123,23 @@ impl Session {
                 scope: &run.options.what,
                 tasks: run.tasks(),
                 done: run.completed().len(),
-                left: run.open_tasks(self.plan()).count(),
+                limit: run.options.max_tasks,
                 retry: run.retry(),
             }),
             running_check: screen.running_check.as_ref().map(|(id, command)| (*id, &**command)),
             failed_checks: &screen.failed_checks,
+            file_troubles: &file_troubles,
         };
         if screen.is_folded {
             return widget::draw_folded(self.plan(), canvas, &options, &self.settings.collapse_key);
         }
         widget::draw(self.plan(), canvas, &options)
+    }
+
+    /// The reason for each.
+    fn files_out_of_step(&self) -> Vec<&str> {
+        let troubles = self.plan().followed().filter_map(|link| self.watches.trouble_with(&link.file));
+        troubles.map(String::as_str).collect()
     }
 
     pub fn row(&self, viewport: Viewport, state: &RowState<impl JsonView>) -> String {
@@ -191,7 +199,7 @@ impl Session {
     }
 
     pub fn run_message_row(&self, viewport: Viewport, content: &str) -> String {
-        record::run_message(self.canvas(viewport), memo::without_preamble(content))
+        record::run_message(self.canvas(viewport), memo::without_preamble(content), viewport.expanded)
     }
 
     pub(super) fn canvas(&self, viewport: Viewport) -> Canvas<'_> {

@@ -3,21 +3,19 @@
 use super::pieces::paragraph;
 use super::spans::Spans;
 use super::{Canvas, Tone};
-use crate::plan::{Plan, Status, Task};
+use crate::plan::{Plan, Standing, Status, Task};
 use crate::text::listing;
 use crate::time::duration;
 
 /// The width of a task's row beside its own text.
-const ROW_OVERHEAD: usize = 16;
+const ROW_OVERHEAD: usize = 24;
+const OPTIONAL: &str = "it holds nothing up, and a run leaves it out unless you name it.";
 
 /// The task's row and its details.
 pub fn task_in_full(plan: &Plan, canvas: Canvas, task: &Task) -> String {
-    let mut place = format!("Status: {}", task.status.words());
-    if let Some(phase) = plan.phase(task.phase).name.non_empty() {
-        place += &format!(", in {phase}");
-    }
+    let status = format!("Status: {}", task.status.words());
     let first_rows =
-        [Spans::indented(0).task(canvas, plan, task), Spans::indented(1).with(Tone::Muted, place)];
+        [Spans::indented(0).task(canvas, plan, task), Spans::indented(1).with(Tone::Muted, status)];
     canvas.draw(first_rows.into_iter().chain(details(plan, canvas, task)))
 }
 
@@ -26,8 +24,13 @@ pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'st
     let labelled =
         |label: &str, text: &str| if text.is_empty() { String::new() } else { format!("{label}: {text}") };
     let active_form = task.shown_active_form().map_or("", |active_form| active_form);
-    let row_was_cut = task.subject.len() + active_form.len() + ROW_OVERHEAD > canvas.text_width();
+    let row_was_cut =
+        task.subject.len() + active_form.len() + 2 * plan.depth(task) + ROW_OVERHEAD > canvas.text_width();
     let blockers_tone = if plan.holding(task).next().is_some() { Tone::Warning } else { Tone::Muted };
+    let subtasks = plan
+        .descendants(task.id)
+        .filter(|below| below.is_live() && plan.depth(below) == plan.depth(task) + 1);
+    let optional = if plan.standing(task.id) == Some(Standing::Optional) { OPTIONAL } else { "" };
     let paragraphs = [
         (Tone::Text, if row_was_cut { task.subject.to_string() } else { String::new() }),
         (Tone::Muted, if row_was_cut { active_form.to_owned() } else { String::new() }),
@@ -36,10 +39,18 @@ pub(super) fn details(plan: &Plan, canvas: Canvas, task: &Task) -> Vec<Spans<'st
         (Tone::Muted, labelled(check_label(task), &task.check_text())),
         (
             Tone::Warning,
-            labelled("New check, which awaits your yes on the next import", &task.proposed_check.text()),
+            labelled(
+                "New check in its file (import the file again to accept or decline it)",
+                &task.proposed_check.text(),
+            ),
         ),
         (Tone::Muted, labelled("Blocks", &listing(plan.dependants(task.id), 20, related))),
         (Tone::Muted, task.description.to_string()),
+        (Tone::Muted, labelled("Optional", optional)),
+        (Tone::Muted, labelled("Sub-task of", &listing(plan.parents(task).take(1), 1, related))),
+        (Tone::Muted, labelled("Sub-tasks", &listing(subtasks, 20, related))),
+        (Tone::Dim, labelled("Phase", &plan.phase(task.phase).name)),
+        (Tone::Dim, labelled("File", plan.followed_file_of(task.id).map_or("", |file| file))),
         (Tone::Dim, times(task)),
         (Tone::Dim, labelled("Owner", &task.owner)),
     ];

@@ -2,10 +2,14 @@
 
 mod canvas;
 mod details;
+mod focus;
+mod heading;
+mod options;
 pub mod outline;
 mod pages;
 pub mod panel;
 mod pieces;
+mod recent;
 pub mod record;
 pub mod row;
 mod selection;

@@ -22,9 +22,12 @@ impl<'a> Row<'a> {
     pub(super) fn spans(&self, plan: &'a Plan, canvas: Canvas, cursor: &'static str) -> Spans<'a> {
         match *self {
             Self::Phase { phase, done, total } => Spans::indented(1).phase(&phase.name, done, total, true),
-            Self::Task(task) => Spans::indented(usize::from(!plan.is_flat()))
-                .with(Tone::Accent, cursor)
-                .task(canvas, plan, task),
+            Self::Task(task) => {
+                // A parent of another list is shown with that list.
+                let depth = plan.parents(task).filter(|parent| parent.list == task.list).count();
+                let indent = usize::from(!plan.is_flat()) + depth;
+                Spans::indented(indent).with(Tone::Accent, cursor).task(canvas, plan, task)
+            }
             Self::EarlierLists => Spans::indented(0).with(Tone::Muted, "Earlier lists, not counted above"),
         }
     }
@@ -63,6 +66,6 @@ fn push_phase<'a>(rows: &mut Vec<Row<'a>>, plan: &Plan, phase: &'a Phase, tasks:
 }
 
 pub fn draw(plan: &Plan, canvas: Canvas) -> String {
-    let heading = Spans::indented(0).progress(canvas, plan.progress(), 0);
+    let heading = Spans::indented(0).progress(canvas, plan.progress(), 0).followed_files("  ", plan);
     canvas.draw([heading].into_iter().chain(rows(plan).iter().map(|row| row.spans(plan, canvas, "  "))))
 }

@@ -51,7 +51,10 @@ pub fn draw(plan: &Plan, canvas: Canvas, content: &Content) -> (String, Layout) 
     let mut layout = Layout { scroll: content.scroll, ..Layout::default() };
     let mut body = Vec::new();
     match (content.selected, content.zoom) {
-        (None, _) => body.push(Spans::indented(1).with(Tone::Muted, "No tasks yet.")),
+        (None, _) => body.push(
+            Spans::indented(1)
+                .with(Tone::Muted, "No tasks yet. Press a to add one, or close this and use /todos import."),
+        ),
         (Some(task), Some(scroll)) => {
             let details = details(plan, canvas, task);
             layout.last_detail = details.len().saturating_sub(free - 1);
@@ -63,7 +66,9 @@ pub fn draw(plan: &Plan, canvas: Canvas, content: &Content) -> (String, Layout) 
             let at =
                 rows.iter().position(|row| row.task().is_some_and(|other| other.id == task.id)).unwrap_or(0);
             let position = rows[..at].iter().filter_map(Row::task).count() + 1;
-            heading = heading.with(Tone::Dim, format!("  {position} of {}", plan.overall().live()));
+            heading = heading
+                .with(Tone::Dim, format!("  task {position} of {}", plan.overall().live()))
+                .followed_files(" · ", plan);
 
             let detail_rows = DETAIL_ROWS.min(free / 4);
             let gap = usize::from(detail_rows > 1);

@@ -5,14 +5,16 @@ use std::borrow::Cow;
 use super::spans::Spans;
 use super::width::wrap;
 use super::{Canvas, Tone};
-use crate::plan::{Plan, Status, Tally, Task, TaskId};
+use crate::plan::{HEADING_GAP, Plan, Status, Tally, Task, TaskId};
 use crate::summary::holding_ids;
+use crate::text::{clip, count};
 
 const BAR_WIDTH: usize = 12;
 const FULL_BAR: &str = "━━━━━━━━━━━━";
 const EMPTY_BAR: &str = "────────────";
 /// Below this width, short words are used.
 const NARROW: usize = 50;
+const MAX_FILE_NAME: usize = 24;
 
 impl<'a> Spans<'a> {
     /// `Todos (3/7)`.
@@ -39,13 +41,27 @@ impl<'a> Spans<'a> {
             .with(Tone::Dim, &EMPTY_BAR[split..])
     }
 
+    /// `gap` and the first file that the plan follows, if it follows any.
+    pub fn followed_files(self, gap: &'a str, plan: &'a Plan) -> Self {
+        let mut links = plan.followed();
+        let Some(link) = links.next() else { return self };
+        let (folder, name) = link.file.split_at(link.file.rfind(['/', '\\']).unwrap_or(0));
+        let spans =
+            self.with(Tone::Dim, gap).spare(Tone::Dim, folder).with(Tone::Dim, clip(name, MAX_FILE_NAME));
+        match links.count() {
+            0 => spans,
+            more => spans.with(Tone::Dim, format!(" +{}", count(more, "file"))),
+        }
+    }
+
     /// `Build 1/2`.
     pub fn phase(self, name: &'a str, done: usize, total: usize, is_current: bool) -> Self {
         let name = if name.is_empty() { "Other" } else { name };
         let name_tone = if is_current { Tone::Title } else { Tone::Muted };
         let count_tone = if done == total && total > 0 { Tone::Success } else { Tone::Dim };
-        // In `Story: Tests` it is the end that tells a phase from its neighbours, so the start gives way first.
-        let (start, end) = name.split_at(name.rfind(": ").unwrap_or(name.len()));
+        // In `Story › Tests` it is the end that tells a phase from its neighbours, so each part is cut by itself.
+        let last_gap = name.rfind(HEADING_GAP).or_else(|| name.rfind(": "));
+        let (start, end) = name.split_at(last_gap.unwrap_or(name.len()));
         self.flexible(name_tone, start).flexible(name_tone, end).with(count_tone, format!(" {done}/{total}"))
     }
 
@@ -81,7 +97,11 @@ impl<'a> Spans<'a> {
             (_, None) if task.checked => spans.with(Tone::Success, " · checked"),
             (_, None) => spans,
         };
-        spans.blockers(canvas, plan, task)
+        spans.optional_if(task.optional && task.status.is_open()).blockers(canvas, plan, task)
+    }
+
+    pub fn optional_if(self, is_optional: bool) -> Self {
+        if is_optional { self.with(Tone::Dim, " · optional") } else { self }
     }
 
     pub fn blockers(self, canvas: Canvas, plan: &Plan, task: &Task) -> Self {

@@ -6,7 +6,7 @@ use super::spans::Spans;
 use super::{Canvas, Tone};
 use crate::journal::{Card, CardItem, CheckRun, FreshStart};
 use crate::plan::Status;
-use crate::text::{Text, grouped, listing};
+use crate::text::{Line, Text, grouped, listing};
 use crate::time::duration;
 
 pub fn finished_list(canvas: Canvas, card: &Card) -> String {
@@ -16,8 +16,13 @@ pub fn finished_list(canvas: Canvas, card: &Card) -> String {
         let proven = card.items().filter(|item| item.remark.checked).count();
         title = title.with(Tone::Muted, format!(" · {proven} of {} proven by a check", card.counts.done));
     }
-    let indent = item_indent(card) + 1;
+    // Only optional work can be open in a finished list.
+    let left = card.items().filter(|item| item.status.is_open()).count();
+    if left > 0 {
+        title = title.with(Tone::Muted, format!(" · {left} optional left"));
+    }
     let rows = body(canvas, card, |row, item| {
+        let indent = item_indent(card, item) + 1;
         let mut rows = vec![row.with(Tone::Dim, time_taken(item))];
         rows.extend(paragraph(canvas, indent, Tone::Muted, &item.remark.note));
         let check = &item.remark.check;
@@ -41,9 +46,14 @@ fn time_taken(item: &CardItem) -> String {
 }
 
 pub fn check_run(canvas: Canvas, run: &CheckRun) -> String {
+    // The refused call's own row tells of a failure, with the command's output.
+    if !run.passed && !run.nested {
+        return String::new();
+    }
     let tone = if run.passed { Tone::Success } else { Tone::Error };
-    let ids = listing(&run.tasks, 8, ToString::to_string);
-    let mut rows = paragraph(canvas, 0, tone, &format!("Check of {ids} {}", run.outcome));
+    let tasks =
+        if run.tasks.is_empty() { "a new task".into() } else { listing(&run.tasks, 8, ToString::to_string) };
+    let mut rows = paragraph(canvas, 0, tone, &format!("Check of {tasks} {}", run.outcome));
     rows.extend(paragraph(canvas, 1, Tone::Muted, &format!("$ {}", run.command)));
     canvas.draw(rows)
 }
@@ -54,7 +64,12 @@ pub fn fresh_start(canvas: Canvas, start: &FreshStart) -> String {
     canvas.draw(paragraph(canvas, 0, Tone::Muted, &text))
 }
 
-pub fn run_message(canvas: Canvas, text: &str) -> String {
+/// The first line of `text` says which task the agent was sent to. The rest is for the model, and shows when expanded.
+pub fn run_message(canvas: Canvas, text: &str, expanded: bool) -> String {
     let title = Spans::indented(0).with(Tone::Accent, "/todos run");
-    canvas.draw([title].into_iter().chain(paragraph(canvas, 1, Tone::Muted, &Text::new(text))))
+    if expanded {
+        return canvas.draw([title].into_iter().chain(paragraph(canvas, 1, Tone::Muted, &Text::new(text))));
+    }
+    let first_line = Line::new(text.lines().next().unwrap_or_default());
+    canvas.draw([title.flexible(Tone::Muted, format!(" · {first_line}"))])
 }

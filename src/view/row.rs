@@ -133,8 +133,9 @@ pub(super) fn body<'a>(
             rows.push(Spans::indented(1).phase(&phase.name, phase.done, phase.total, false));
         }
         for item in &phase.items {
-            let row = Spans::indented(item_indent(card)).item(canvas, item.id, item.status, &*item.subject);
-            rows.extend(finish(row, item));
+            let row =
+                Spans::indented(item_indent(card, item)).item(canvas, item.id, item.status, &*item.subject);
+            rows.extend(finish(row.optional_if(item.remark.optional), item));
         }
     }
     if card.more > 0 {
@@ -143,6 +144,6 @@ pub(super) fn body<'a>(
     rows
 }
 
-pub(super) fn item_indent(card: &Card) -> usize {
-    if card.is_flat() { 1 } else { 2 }
+pub(super) fn item_indent(card: &Card, item: &CardItem) -> usize {
+    usize::from(item.remark.depth) + if card.is_flat() { 1 } else { 2 }
 }

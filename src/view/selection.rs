@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::widget::Options;
-use crate::plan::{Delta, Phase, PhaseId, Plan, Standing, Task, TaskId};
+use super::focus::Focus;
+use super::options::Options;
+use crate::plan::{Phase, PhaseId, Plan, Standing, Task, TaskId};
 
 const MAX_ROWS: usize = 12;
 const TASKS_OF_A_PHASE: usize = 5;
@@ -12,40 +13,12 @@ const PHASE_ROWS: usize = 5;
 /// The editor, the footer, the status line and a little of the transcript.
 const ROWS_FOR_PI: usize = 10;
 
-/// The tasks finished since the last prompt began. Other finished tasks have left the widget.
-#[derive(Default)]
-pub struct Recent {
-    by_phase: BTreeMap<PhaseId, BTreeSet<TaskId>>,
-    count: usize,
-}
-
-impl Recent {
-    pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
-        if delta.replaced.is_some() || delta.list_before.number != plan.list().number {
-            *self = Self::default();
-        }
-        for change in &delta.changes {
-            let task = &change.after;
-            let old_ids = change.before.as_ref().and_then(|before| self.by_phase.get_mut(&before.phase));
-            let was_recent = match old_ids {
-                Some(ids) => ids.remove(&task.id),
-                None => false,
-            };
-            self.count -= usize::from(was_recent);
-            let is_finished = task.is_live() && !task.status.is_open() && task.list == plan.list().number;
-            if is_finished && (was_recent || (change.new_status().is_some() && !change.is_new())) {
-                self.by_phase.entry(task.phase).or_default().insert(task.id);
-                self.count += 1;
-            }
-        }
-    }
-}
-
 /// What fits under the heading.
 pub(super) struct Selection<'a> {
     /// In plan order, as are the tasks.
     pub phases: Vec<&'a Phase>,
     pub tasks: Vec<&'a Task>,
+    pub ids: BTreeSet<TaskId>,
     pub hidden: Hidden<'a>,
     /// Whether there is a row for what is hidden. Otherwise that goes in the heading.
     pub has_summary_row: bool,
@@ -55,217 +28,256 @@ pub(super) struct Selection<'a> {
 #[derive(Default)]
 pub(super) struct Hidden<'a> {
     pub open: usize,
+    pub optional: usize,
     pub finished: usize,
     pub phases: usize,
     /// The waiting tasks of the hidden phases.
     pub waiting_elsewhere: usize,
-    /// The last of the open ones, or else of the finished.
+    /// The last of the open and optional ones, or else of the finished.
     pub last: Option<&'a Task>,
 }
 
-pub(super) fn select<'a>(plan: &'a Plan, current: &'a Phase, options: &Options<'a>) -> Selection<'a> {
-    let is_flat = plan.listed_phase_count() == 1 && current.name.is_empty();
-    let phase_count = if is_flat { 0 } else { plan.listed_phase_count() };
-    let scope = Scope { plan, phase: (!options.expanded).then_some(current), recent: options.recent };
-    let limits = Limits {
-        rows: row_budget(options, phase_count) - 1,
-        tasks: options.max_tasks.filter(|_| !options.expanded).unwrap_or(usize::MAX),
-        of_current_phase: match options.max_tasks {
-            None if !is_flat && !options.expanded => TASKS_OF_A_PHASE,
-            _ => usize::MAX,
-        },
-    };
-
-    let mut selection = fill(&scope, current, phase_count, limits, options);
-    let hides_something = selection.hidden.open + selection.hidden.finished + selection.hidden.phases > 0;
-    if hides_something && limits.rows > 1 {
-        if selection.phases.len() + selection.tasks.len() == limits.rows {
-            selection =
-                fill(&scope, current, phase_count, Limits { rows: limits.rows - 1, ..limits }, options);
-        }
-        selection.has_summary_row = true;
-    }
-    selection
-}
-
-#[derive(Clone, Copy)]
-struct Limits {
-    rows: usize,
-    tasks: usize,
-    of_current_phase: usize,
-}
-
-/// The rows of the whole widget: two at least, so that the most pressing task always shows.
-fn row_budget(options: &Options, phases: usize) -> usize {
+/// The rows under the heading: one at least, so that the most pressing task always shows.
+pub(super) fn row_budget(plan: &Plan, current: &Phase, options: &Options) -> usize {
     let height = options.height.unwrap_or(usize::MAX);
     let usual = (height / 2).saturating_sub(1).clamp(2, MAX_ROWS).min(height.saturating_sub(8).max(2));
     let most = height.saturating_sub(ROWS_FOR_PI).max(usual);
-    match options.max_tasks {
+    let with_heading = match options.max_tasks {
         _ if options.expanded => most,
-        Some(tasks) => tasks.saturating_add(2 + phases.min(PHASE_ROWS)).clamp(usual, most),
+        Some(tasks) => {
+            tasks.saturating_add(2 + phase_count(plan, current).min(PHASE_ROWS)).clamp(usual, most)
+        }
         None => usual,
-    }
+    };
+    with_heading - 1
 }
 
-fn fill<'a>(
-    scope: &Scope<'a>,
+/// A list's only phase does not count if it has no name.
+fn phase_count(plan: &Plan, current: &Phase) -> usize {
+    if plan.listed_phase_count() == 1 && current.name.is_empty() { 0 } else { plan.listed_phase_count() }
+}
+
+pub(super) fn select<'a>(
+    focus: &Focus<'a>,
     current: &'a Phase,
-    phase_count: usize,
-    limits: Limits,
-    options: &Options,
+    rows: usize,
+    options: &Options<'a>,
 ) -> Selection<'a> {
-    let plan = scope.plan;
-    // In very few rows, tasks go without their phases.
-    let shows_phases = phase_count > 0 && limits.rows > 3;
-    let mut tasks: Vec<&Task> = Vec::with_capacity(MAX_ROWS);
-    let mut phases: BTreeMap<usize, &Phase> = BTreeMap::new();
-    let mut shown: BTreeSet<TaskId> = BTreeSet::new();
-    let mut of_current_phase = 0;
-    for tier in TIERS {
-        for task in scope.tier(tier, options) {
-            let phase = plan.phase(task.phase);
-            let rows_needed = 1 + usize::from(shows_phases && !phases.contains_key(&phase.index));
-            let is_phase_full = phase.id == current.id && of_current_phase == limits.of_current_phase;
-            if tasks.len() == limits.tasks || tasks.len() + phases.len() + rows_needed > limits.rows {
+    let fill = |rows| Picker::new(focus.plan, current, rows, options).fill(focus);
+    let mut selection = fill(rows);
+    let Hidden { open, optional, finished, phases, .. } = selection.hidden;
+    if open + optional + finished + phases == 0 || rows == 1 {
+        return selection;
+    }
+    if selection.phases.len() + selection.tasks.len() == rows {
+        let shorter = fill(rows - 1);
+        // The count of what is hidden is not worth the row of a task in progress.
+        let in_progress = |selection: &Selection| {
+            selection.ids.iter().filter(|&&id| focus.plan.standing(id) == Some(Standing::InProgress)).count()
+        };
+        if in_progress(&shorter) < in_progress(&selection) {
+            return selection;
+        }
+        selection = shorter;
+    }
+    Selection { has_summary_row: true, ..selection }
+}
+
+/// Hands out the rows, to the most pressing tasks first.
+struct Picker<'a, 'o> {
+    plan: &'a Plan,
+    current: &'a Phase,
+    options: &'o Options<'a>,
+    /// The phase whose ready, blocked and finished tasks may have a row. `None` for all.
+    listed_phase: Option<PhaseId>,
+    max_rows: usize,
+    max_tasks: usize,
+    /// How many more tasks of the current phase may be picked, not counting their parents.
+    room_in_phase: usize,
+    shows_phases: bool,
+    ids: BTreeSet<TaskId>,
+    phases: BTreeMap<usize, &'a Phase>,
+}
+
+impl<'a, 'o> Picker<'a, 'o> {
+    fn new(plan: &'a Plan, current: &'a Phase, max_rows: usize, options: &'o Options<'a>) -> Self {
+        let has_phases = phase_count(plan, current) > 0;
+        let limits_phase = has_phases && !options.expanded && options.max_tasks.is_none();
+        Self {
+            plan,
+            current,
+            options,
+            listed_phase: (!options.expanded).then_some(current.id),
+            max_rows,
+            max_tasks: options.max_tasks.filter(|_| !options.expanded).unwrap_or(usize::MAX),
+            room_in_phase: if limits_phase { TASKS_OF_A_PHASE } else { usize::MAX },
+            // In very few rows, tasks go without their phases.
+            shows_phases: has_phases && max_rows > 3,
+            ids: BTreeSet::new(),
+            phases: BTreeMap::new(),
+        }
+    }
+
+    fn fill(mut self, focus: &Focus<'a>) -> Selection<'a> {
+        if self.pick_work_under_way(focus) {
+            self.pick_the_rest(focus);
+        }
+        if self.shows_phases {
+            self.pick_nearby_phases();
+        }
+        let mut tasks: Vec<&Task> = self.ids.iter().map(|&id| &self.plan[id]).collect();
+        tasks.sort_by_key(|task| self.plan.position(task.id));
+        let hidden = self.hidden(&tasks);
+        let phases = self.phases.into_values().collect();
+        Selection { phases, tasks, ids: self.ids, hidden, has_summary_row: false }
+    }
+
+    /// The tasks in progress, or else the next one, and then their parents. False if one in progress has no room.
+    fn pick_work_under_way(&mut self, focus: &Focus<'a>) -> bool {
+        let first = focus.active().or_else(|| focus.next_ready()).or_else(|| focus.most_pressing());
+        let mut tasks = first.into_iter().chain(focus.tasks(Standing::InProgress, None));
+        if !tasks.all(|task| self.pick(task, &[])) {
+            return false;
+        }
+        let plan = self.plan;
+        for id in self.ids.clone() {
+            for parent in plan.parents(&plan[id]) {
+                self.add_rows(&[parent]);
+            }
+        }
+        true
+    }
+
+    fn pick_the_rest(&mut self, focus: &Focus<'a>) {
+        let (plan, phase) = (self.plan, self.listed_phase);
+        let failed = self.options.failed_checks.iter().filter_map(|&id| plan.task(id));
+        for task in focus.next_ready().into_iter().chain(failed.filter(|task| task.status.is_open())) {
+            self.pick_with_parents(task);
+        }
+        self.pick_from_any_phase(focus.tasks(Standing::Waiting, None));
+        self.pick_while_room(focus.tasks(Standing::Ready, phase));
+        self.pick_while_room(focus.tasks(Standing::Blocked, phase));
+        if focus.scope.is_some() {
+            self.pick_from_any_phase(plan.listed(Standing::InProgress, None));
+            self.pick_from_any_phase(plan.listed(Standing::Waiting, None));
+        }
+        if focus.scope.is_some() && self.options.expanded {
+            self.pick_while_room(plan.listed(Standing::Ready, None));
+            self.pick_while_room(plan.listed(Standing::Blocked, None));
+        }
+        self.pick_while_room(focus.tasks(Standing::Optional, phase));
+        self.pick_while_room(self.finished());
+    }
+
+    fn pick_while_room(&mut self, tasks: impl Iterator<Item = &'a Task>) {
+        for task in tasks {
+            if self.is_in_full_phase(task) || !self.pick_with_parents(task) {
                 break;
-            }
-            if is_phase_full && tier.is_for_the_current_phase() {
-                break;
-            }
-            if shown.contains(&task.id) || (is_phase_full && tier != Tier::Next) {
-                continue;
-            }
-            shown.insert(task.id);
-            tasks.push(task);
-            of_current_phase =
-                limits.of_current_phase.min(of_current_phase + usize::from(phase.id == current.id));
-            if shows_phases {
-                phases.insert(phase.index, phase);
             }
         }
     }
 
-    if shows_phases {
-        // What comes next matters more than what is over.
-        let mut earlier = plan.listed_phases(..current.index).rev();
-        let mut later = plan.listed_phases(current.index..);
+    fn pick_from_any_phase(&mut self, tasks: impl Iterator<Item = &'a Task>) {
+        for task in tasks {
+            if !self.is_in_full_phase(task) && !self.pick_with_parents(task) {
+                break;
+            }
+        }
+    }
+
+    fn is_in_full_phase(&self, task: &Task) -> bool {
+        task.phase == self.current.id && self.room_in_phase == 0
+    }
+
+    fn pick_with_parents(&mut self, task: &'a Task) -> bool {
+        self.pick(task, &Vec::from_iter(self.plan.parents(task)))
+    }
+
+    /// False if there is no room for the task together with `parents`.
+    fn pick(&mut self, task: &'a Task, parents: &[&'a Task]) -> bool {
+        let is_new = !self.ids.contains(&task.id);
+        let fits = self.add_rows(&[&[task], parents].concat());
+        if fits && is_new && task.phase == self.current.id {
+            self.room_in_phase = self.room_in_phase.saturating_sub(1);
+        }
+        fits
+    }
+
+    /// Gives a row to all of `tasks`, which are of one phase, or to none.
+    fn add_rows(&mut self, tasks: &[&'a Task]) -> bool {
+        let phase = self.plan.phase(tasks[0].phase);
+        let task_rows = self.ids.len() + tasks.iter().filter(|task| !self.ids.contains(&task.id)).count();
+        let needs_phase_row = self.shows_phases && !self.phases.contains_key(&phase.index);
+        let rows = task_rows + self.phases.len() + usize::from(needs_phase_row);
+        if task_rows > self.max_tasks || rows > self.max_rows {
+            return false;
+        }
+        self.ids.extend(tasks.iter().map(|task| task.id));
+        if needs_phase_row {
+            self.phases.insert(phase.index, phase);
+        }
+        true
+    }
+
+    /// What comes next matters more than what is over.
+    fn pick_nearby_phases(&mut self) {
+        let mut earlier = self.plan.listed_phases(..self.current.index).rev();
+        let mut later = self.plan.listed_phases(self.current.index..);
         let near = [later.next(), later.next(), earlier.next()];
         for phase in near.into_iter().flatten().chain(later).chain(earlier) {
-            if tasks.len() + phases.len() >= limits.rows {
+            if self.ids.len() + self.phases.len() >= self.max_rows {
                 break;
             }
-            phases.insert(phase.index, phase);
-        }
-    }
-    tasks.sort_by_key(|task| plan.position(task.id));
-    let phases: Vec<&Phase> = phases.into_values().collect();
-    let hidden = scope.hidden(&tasks, &shown, &phases, phase_count);
-    Selection { phases, tasks, hidden, has_summary_row: false }
-}
-
-/// The order in which rows are kept when room is short.
-const TIERS: [Tier; 7] = [
-    Tier::InProgress,
-    Tier::Next,
-    Tier::FailedCheck,
-    Tier::Waiting,
-    Tier::Ready,
-    Tier::Blocked,
-    Tier::Finished,
-];
-
-#[derive(Clone, Copy, PartialEq)]
-enum Tier {
-    InProgress,
-    Next,
-    FailedCheck,
-    Waiting,
-    Ready,
-    Blocked,
-    Finished,
-}
-
-impl Tier {
-    fn is_for_the_current_phase(self) -> bool {
-        matches!(self, Self::Ready | Self::Blocked | Self::Finished)
-    }
-}
-
-/// The tasks that could have a row: those of one phase, or of all.
-struct Scope<'a> {
-    plan: &'a Plan,
-    phase: Option<&'a Phase>,
-    recent: Option<&'a Recent>,
-}
-
-impl<'a> Scope<'a> {
-    fn tier<'s>(&'s self, tier: Tier, options: &'s Options) -> Box<dyn Iterator<Item = &'a Task> + 's> {
-        let plan = self.plan;
-        match tier {
-            Tier::InProgress => Box::new(plan.listed(Standing::InProgress, None)),
-            Tier::Next => Box::new(plan.next_ready().into_iter()),
-            Tier::FailedCheck => {
-                let failed = options.failed_checks.iter().filter_map(|&id| plan.task(id));
-                Box::new(failed.filter(|task| task.status.is_open()))
-            }
-            Tier::Waiting => Box::new(plan.listed(Standing::Waiting, None)),
-            Tier::Ready => Box::new(self.listed(Standing::Ready)),
-            Tier::Blocked => Box::new(self.listed(Standing::Blocked)),
-            Tier::Finished => self.finished(),
+            self.phases.insert(phase.index, phase);
         }
     }
 
-    fn listed(&self, standing: Standing) -> impl DoubleEndedIterator<Item = &'a Task> + use<'a> {
-        self.plan.listed(standing, self.phase.map(|phase| phase.id))
-    }
-
-    /// The last ones first.
-    fn finished(&self) -> Box<dyn Iterator<Item = &'a Task> + '_> {
-        let plan = self.plan;
-        match (self.recent, self.phase) {
-            (None, _) => {
-                Box::new(Standing::FINISHED.into_iter().flat_map(|standing| self.listed(standing).rev()))
-            }
-            (Some(recent), None) => {
-                Box::new(recent.by_phase.values().flatten().rev().map(move |&id| &plan[id]))
-            }
-            (Some(recent), Some(phase)) => {
-                Box::new(recent.by_phase.get(&phase.id).into_iter().flatten().rev().map(move |&id| &plan[id]))
-            }
+    /// The finished tasks that have not left the widget, the last ones first.
+    fn finished(&self) -> Box<dyn Iterator<Item = &'a Task> + 'a> {
+        let (plan, phase) = (self.plan, self.listed_phase);
+        match self.options.recent {
+            Some(recent) => Box::new(recent.ids(phase).map(move |id| &plan[id])),
+            None => Box::new(
+                Standing::FINISHED.into_iter().flat_map(move |standing| plan.listed(standing, phase).rev()),
+            ),
         }
     }
 
-    fn hidden(
-        &self,
-        tasks: &[&Task],
-        shown: &BTreeSet<TaskId>,
-        phases: &[&Phase],
-        phase_count: usize,
-    ) -> Hidden<'a> {
-        let plan = self.plan;
-        let tally = self.phase.map_or(plan.progress(), |phase| plan.progress_in(phase));
-        let finished = match (self.recent, self.phase) {
-            (None, _) => tally.live() - tally.open(),
-            (Some(recent), None) => recent.count,
-            (Some(recent), Some(phase)) => recent.by_phase.get(&phase.id).map_or(0, BTreeSet::len),
+    fn hidden(&self, shown: &[&Task]) -> Hidden<'a> {
+        let (plan, phase, recent) = (self.plan, self.listed_phase, self.options.recent);
+        let tally = phase.map_or(plan.progress(), |phase| plan.progress_in(plan.phase(phase)));
+        let all_finished = Standing::FINISHED.iter().map(|&standing| tally.of(standing)).sum();
+        let mut hidden = Hidden {
+            open: tally.open(),
+            optional: tally.of(Standing::Optional),
+            finished: recent.map_or(all_finished, |recent| recent.count(phase)),
+            phases: phase_count(plan, self.current).saturating_sub(self.phases.len().max(1)),
+            ..Hidden::default()
         };
-        let mut hidden = Hidden { open: tally.open(), finished, ..Hidden::default() };
-        for task in tasks.iter().filter(|task| self.phase.is_none_or(|phase| phase.id == task.phase)) {
-            if task.status.is_open() { hidden.open -= 1 } else { hidden.finished -= 1 }
+        // A parent may be shown although it is of an earlier list, or was finished long ago.
+        let is_counted =
+            |task: &Task| task.list == plan.list().number && phase.is_none_or(|id| id == task.phase);
+        for task in shown.iter().filter(|task| is_counted(task)) {
+            if plan.is_open_work(task.id) {
+                hidden.open -= 1;
+            } else if task.status.is_open() {
+                hidden.optional -= 1;
+            } else if recent.is_none_or(|recent| recent.contains(task)) {
+                hidden.finished -= 1;
+            }
         }
 
-        let is_hidden = |task: &&Task| !shown.contains(&task.id);
-        if hidden.open > 0 {
-            let lasts =
-                Standing::OPEN.into_iter().filter_map(|standing| self.listed(standing).rfind(is_hidden));
+        let is_hidden = |task: &&Task| !self.ids.contains(&task.id);
+        if hidden.open + hidden.optional > 0 {
+            let standings = Standing::OPEN.into_iter().chain([Standing::Optional]);
+            let lasts = standings.filter_map(|standing| plan.listed(standing, phase).rfind(is_hidden));
             hidden.last = lasts.max_by_key(|task| plan.position(task.id));
         } else if hidden.finished > 0 {
             hidden.last = self.finished().find(is_hidden);
         }
-        hidden.phases = phase_count.saturating_sub(phases.len().max(1));
-        if hidden.phases > 0 && !phases.is_empty() && self.phase.is_some() {
+        if hidden.phases > 0 && !self.phases.is_empty() && phase.is_some() {
             let in_shown_phases: usize =
-                phases.iter().map(|phase| plan.progress_in(phase).of(Standing::Waiting)).sum();
+                self.phases.values().map(|phase| plan.progress_in(phase).of(Standing::Waiting)).sum();
             hidden.waiting_elsewhere = plan.progress().of(Standing::Waiting) - in_shown_phases;
         }
         hidden

@@ -11,10 +11,18 @@ const MIN_FIRST_WIDTH: usize = 14;
 const MIN_USEFUL_WIDTH: usize = 8;
 const USUAL_SPANS: usize = 8;
 
+/// How readily a span gives way when the line is too long.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Fixed,
+    Flexible,
+    Spare,
+}
+
 struct Span<'a> {
     tone: Tone,
     text: Cow<'a, str>,
-    is_flexible: bool,
+    fit: Fit,
     /// Both are known only while the line is drawn.
     natural_width: usize,
     width: usize,
@@ -32,22 +40,28 @@ impl<'a> Spans<'a> {
     }
 
     pub fn with(self, tone: Tone, text: impl Into<Cow<'a, str>>) -> Self {
-        self.push(tone, text.into(), false)
+        self.push(tone, text.into(), Fit::Fixed)
     }
 
-    /// Text that gives way first when the line is too long.
+    /// Text that gives way when the line is too long.
     pub fn flexible(self, tone: Tone, text: impl Into<Cow<'a, str>>) -> Self {
-        self.push(tone, text.into(), true)
+        self.push(tone, text.into(), Fit::Flexible)
     }
 
-    fn push(mut self, tone: Tone, text: Cow<'a, str>, is_flexible: bool) -> Self {
-        self.spans.push(Span { tone, text, is_flexible, natural_width: 0, width: 0 });
+    /// Text that shrinks to an ellipsis before any other gives way.
+    pub fn spare(self, tone: Tone, text: impl Into<Cow<'a, str>>) -> Self {
+        self.push(tone, text.into(), Fit::Spare)
+    }
+
+    fn push(mut self, tone: Tone, text: Cow<'a, str>, fit: Fit) -> Self {
+        self.spans.push(Span { tone, text, fit, natural_width: 0, width: 0 });
         self
     }
 
     /// Appends the line to `out`, and returns its width.
     pub fn draw(mut self, canvas: Canvas, out: &mut String) -> usize {
-        let indent = self.indent.min(canvas.text_width());
+        // Deep sub-tasks must leave room for their text.
+        let indent = self.indent.min(canvas.text_width() / 2);
         let available = canvas.text_width() - indent;
         self.share_out(available);
         out.extend(std::iter::repeat_n(' ', canvas.side() + indent));
@@ -70,7 +84,7 @@ impl<'a> Spans<'a> {
         canvas.side() + indent + available - left
     }
 
-    /// Narrows the flexible spans until the line fits: the later ones to a third of it, then the first, then the rest.
+    /// Narrows spans until the line fits: the spare ones, the later flexible ones to a third of it, the first, the rest.
     fn share_out(&mut self, available: usize) {
         for span in &mut self.spans {
             // Text that is too long is not measured to its end.
@@ -79,15 +93,19 @@ impl<'a> Spans<'a> {
             span.width = span.natural_width;
         }
         let mut excess = self.spans.iter().map(|span| span.width).sum::<usize>().saturating_sub(available);
-        let Some(first) = self.spans.iter().position(|span| span.is_flexible).filter(|_| excess > 0) else {
+        for span in self.spans.iter_mut().filter(|span| span.fit == Fit::Spare) {
+            excess -= span.narrow(excess, 1);
+        }
+        let Some(first) = self.spans.iter().position(|span| span.fit == Fit::Flexible).filter(|_| excess > 0)
+        else {
             return;
         };
         let (first, later) = self.spans[first..].split_at_mut(1);
-        for span in later.iter_mut().rev().filter(|span| span.is_flexible) {
+        for span in later.iter_mut().rev().filter(|span| span.fit == Fit::Flexible) {
             excess -= span.narrow(excess, (available / 3).max(MIN_USEFUL_WIDTH));
         }
         excess -= first[0].narrow(excess, MIN_FIRST_WIDTH);
-        for span in later.iter_mut().rev().filter(|span| span.is_flexible) {
+        for span in later.iter_mut().rev().filter(|span| span.fit == Fit::Flexible) {
             let is_useless = excess > 0 && span.width < excess + MIN_USEFUL_WIDTH;
             excess = excess.saturating_sub(span.narrow(if is_useless { span.width } else { excess }, 0));
         }

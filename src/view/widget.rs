@@ -1,50 +1,26 @@
 //! The live list beside the editor: what is being done, what is next, and what is stuck.
 
-use std::collections::BTreeSet;
-
-pub use super::selection::Recent;
-use super::selection::{Hidden, Selection, select};
+use super::focus::Focus;
+use super::heading::{alerts, heading, short_alert};
+pub use super::options::{Options, RunStatus};
+pub use super::recent::Recent;
+use super::selection::{Hidden, Selection, row_budget, select};
 use super::spans::Spans;
 use super::{Canvas, Tone};
-use crate::plan::{Phase, Plan, Standing, Status, Task, TaskId};
+use crate::plan::{Phase, Plan, Standing, Status, Task};
 use crate::text::count;
-use crate::time::Moment;
-
-#[derive(Default)]
-pub struct Options<'a> {
-    /// The terminal's height, where it is known.
-    pub height: Option<usize>,
-    pub expanded: bool,
-    pub max_tasks: Option<usize>,
-    /// `None` shows every finished task.
-    pub recent: Option<&'a Recent>,
-    pub is_idle: bool,
-    pub run: Option<RunStatus<'a>>,
-    /// The check that is running: its task, and its command on one line.
-    pub running_check: Option<(TaskId, &'a str)>,
-    pub failed_checks: &'a [TaskId],
-}
-
-/// The run that is on.
-#[derive(Clone, Copy)]
-pub struct RunStatus<'a> {
-    /// As the person typed it. Empty for the whole plan.
-    pub scope: &'a str,
-    pub tasks: &'a BTreeSet<TaskId>,
-    /// How many tasks it has completed, and how many it has yet to.
-    pub done: usize,
-    pub left: usize,
-    /// While it waits out a provider's error: the error, and when it tries again.
-    pub retry: Option<(&'a str, Moment)>,
-}
 
 pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
-    let Some(current) = plan.current_phase().filter(|_| plan.progress().open() > 0) else {
+    let focus = Focus::new(plan, options.run);
+    let Some(current) = focus.current_phase().filter(|_| plan.progress().open() > 0) else {
         return String::new();
     };
     let current = plan.phase(current);
-    let selection = select(plan, current, options);
-    let Selection { phases, tasks, hidden, has_summary_row } = &selection;
+    let budget = row_budget(plan, current, options);
+    let mut alerts = alerts(options);
+    alerts.truncate(budget / 2);
+    let selection = select(&focus, current, budget - alerts.len(), options);
+    let Selection { phases, hidden, has_summary_row, .. } = &selection;
 
     // Above other phases, a count of those that are hidden would be out of place, so it follows the last one.
     let is_last_phase = phases.last().is_none_or(|last| last.id == current.id);
@@ -53,13 +29,42 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
         (None, more) => (more, None),
         both => both,
     };
+    let mut rows = list_rows(plan, canvas, &selection, current, more_phases, options);
 
-    let indent = if phases.is_empty() { 1 } else { 2 };
-    let row_of = |&task| task_row(Spans::indented(indent), plan, canvas, task, options);
-    let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 1);
-    if phases.is_empty() {
-        rows.extend(tasks.iter().map(row_of));
+    let mut heading = heading(&focus, canvas, options);
+    if let Some(alert) = short_alert(options).filter(|_| alerts.is_empty()) {
+        heading = heading.with(Tone::Warning, format!(" ·{alert}"));
     }
+    match (summary, rows_above_last_hidden(plan, &selection)) {
+        (None, _) => {}
+        (Some(text), _) if !has_summary_row => heading = heading.flexible(Tone::Dim, format!(" · {text}")),
+        (Some(text), Some(at)) => {
+            rows.insert(at, Spans::indented(task_indent(&selection)).with(Tone::Dim, text))
+        }
+        (Some(text), None) => rows.push(Spans::indented(1).with(Tone::Dim, text)),
+    }
+    canvas.draw([heading].into_iter().chain(alerts).chain(rows))
+}
+
+/// Each phase with its tasks. `more_phases` goes at the end of the last phase's row.
+fn list_rows<'a>(
+    plan: &Plan,
+    canvas: Canvas,
+    selection: &Selection<'a>,
+    current: &Phase,
+    more_phases: Option<String>,
+    options: &Options,
+) -> Vec<Spans<'a>> {
+    let Selection { phases, tasks, ids, .. } = selection;
+    let row_of = |&task: &&'a Task| {
+        // A task whose parent has no room must not seem to be under another.
+        let depth = plan.parents(task).filter(|parent| ids.contains(&parent.id)).count();
+        task_row(Spans::indented(task_indent(selection) + depth), plan, canvas, task, options)
+    };
+    if phases.is_empty() {
+        return tasks.iter().map(row_of).collect();
+    }
+    let mut rows = Vec::with_capacity(phases.len() + tasks.len() + 1);
     let mut later_tasks = tasks.as_slice();
     for (at, phase) in phases.iter().enumerate() {
         let own_tasks;
@@ -74,15 +79,11 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
         rows.push(row);
         rows.extend(own_tasks.iter().map(row_of));
     }
+    rows
+}
 
-    let mut heading = heading(plan, canvas, options);
-    match (summary, rows_above_last_hidden(plan, &selection)) {
-        (None, _) => {}
-        (Some(text), _) if !has_summary_row => heading = heading.flexible(Tone::Dim, format!(" · {text}")),
-        (Some(text), Some(at)) => rows.insert(at, Spans::indented(indent).with(Tone::Dim, text)),
-        (Some(text), None) => rows.push(Spans::indented(1).with(Tone::Dim, text)),
-    }
-    canvas.draw([heading].into_iter().chain(rows))
+fn task_indent(selection: &Selection) -> usize {
+    if selection.phases.is_empty() { 1 } else { 2 }
 }
 
 /// The summary stands where the last hidden task would. `None` if that task's phase is hidden too.
@@ -109,40 +110,16 @@ pub fn draw_status(plan: &Plan, canvas: Canvas) -> String {
 fn one_line<'a>(plan: &'a Plan, canvas: Canvas, options: &Options) -> Spans<'a> {
     let tally = plan.progress();
     let mut line = Spans::indented(0).heading(tally.done(), tally.total());
-    if options.run.is_some() {
-        line = line.with(Tone::Accent, " run on");
+    if let Some(alert) = short_alert(options) {
+        line = line.with(Tone::Warning, alert);
+    } else if options.run.is_some() {
+        line = line.with(Tone::Accent, " running");
     }
-    match plan.most_pressing() {
+    match Focus::new(plan, options.run).most_pressing() {
         Some(task) => task_row(line.with(Tone::Text, " "), plan, canvas, task, options),
-        None => line.with(Tone::Success, " finished"),
+        None if tally.open() == 0 => line.with(Tone::Success, " finished"),
+        None => line,
     }
-}
-
-fn heading<'a>(plan: &Plan, canvas: Canvas, options: &Options) -> Spans<'a> {
-    let tally = plan.progress();
-    let mut notes: Vec<(Tone, String)> = Vec::new();
-    if let Some(run) = options.run {
-        notes.push((Tone::Accent, format!("running {}", run.scope)));
-    }
-    if let Some((id, command)) = options.running_check {
-        notes.push((Tone::Accent, format!("checking {id}: {command}")));
-    }
-    if options.is_idle && notes.is_empty() {
-        let note = match (tally.of(Standing::InProgress), tally.of(Standing::Ready)) {
-            (0, 0) => "none ready".to_owned(),
-            (0, ready) => format!("{ready} ready · /todos run"),
-            (paused, ready) => format!("{paused} paused, {ready} ready · /todos run"),
-        };
-        notes.push((Tone::Muted, note));
-    }
-
-    // The notes say more than the bar does.
-    let reserved: usize = notes.iter().map(|(_, note)| note.len().min(30)).sum();
-    let mut heading = Spans::indented(0).progress(canvas, tally, reserved.saturating_sub(4));
-    for (at, (tone, note)) in notes.into_iter().enumerate() {
-        heading = heading.flexible(tone, [if at == 0 { "  " } else { " · " }, &note].concat());
-    }
-    heading
 }
 
 fn phase_row<'a>(plan: &Plan, phase: &'a Phase, is_current: bool, shown: &[&Task]) -> Spans<'a> {
@@ -179,12 +156,13 @@ fn task_row<'a>(
 
 /// `+N more` is only ever work that is left.
 fn hidden_tasks(hidden: &Hidden) -> Option<String> {
-    match (hidden.open, hidden.finished) {
-        (0, 0) => None,
-        (0, finished) => Some(format!("+{finished} finished")),
-        (open, 0) => Some(format!("+{open} more")),
-        (open, finished) => Some(format!("+{open} more, {finished} finished")),
-    }
+    let kinds = [(hidden.open, "more"), (hidden.optional, "optional"), (hidden.finished, "finished")];
+    let counts: Vec<String> = kinds
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, kind)| format!("{number} {kind}"))
+        .collect();
+    (!counts.is_empty()).then(|| format!("+{}", counts.join(", ")))
 }
 
 fn hidden_phases(hidden: &Hidden) -> Option<String> {

@@ -32,7 +32,7 @@ pub fn prefix(text: &str, max: usize) -> (&str, usize) {
 
 /// ASCII and this crate's own glyphs, which are most of what is drawn and need no look-up.
 fn is_one_column(c: char) -> bool {
-    c.is_ascii() || matches!(c, '·' | '━' | '─' | '○' | '▶' | '◊' | '✓' | '×' | '…' | '→')
+    c.is_ascii() || matches!(c, '·' | '━' | '─' | '○' | '▶' | '◊' | '✓' | '×' | '…' | '→' | '›')
 }
 
 /// Terminals, and Pi, give a cell to each letter and spacing mark of a cluster that `unicode-width` draws as one.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 use super::proof::Due;
-use super::tools::is_within;
+use super::tools::{is_nested, is_within};
 use super::verdict::{CheckOutcome, Observed};
 use crate::call::Call;
 use crate::journal::{CHECK_ENTRY, CheckRun};
@@ -158,6 +158,7 @@ impl Session {
             command: due.command.clone(),
             passed: failure.is_none(),
             outcome: Line::new(failure.as_deref().unwrap_or("passed")),
+            nested: matches!(&pending.caller, Caller::Tool(id) if is_nested(id)),
         };
         host.append(CHECK_ENTRY, &stringify(&run)).map_err(Refusal::NotSaved)?;
         let Some(failure) = failure else {
