@@ -57,7 +57,7 @@ function size(name, value) {
   throw invalid(`${name} must be a whole number from 1 to ${MAX_SIZE}`);
 }
 
-/** @param {import("./index").Styles} styles */
+/** @param {import("pi-todo-native").Styles} styles */
 function checkedPalette(styles) {
   for (const [tone, style] of Object.entries(styles)) {
     if (!TONES.includes(tone)) throw invalid(`styles has no ${tone}; it takes ${TONES.join(", ")}`);
@@ -70,7 +70,7 @@ function checkedPalette(styles) {
   return palette(styles);
 }
 
-/** @type {typeof import("./index").restore} */
+/** @type {typeof import("pi-todo-native").restore} */
 function restore(entries) {
   if (!Array.isArray(entries)) throw invalid("entries must be an array of session entries");
   const stray = entries.findIndex((entry) => typeof entry === "string" || typeof entry?.v === "number");
@@ -78,7 +78,7 @@ function restore(entries) {
   return new Plan(addon.restore(entries, stringify));
 }
 
-/** @type {typeof import("./index").fromMarkdown} */
+/** @type {typeof import("pi-todo-native").fromMarkdown} */
 function fromMarkdown(text, options) {
   if (typeof text !== "string") throw invalid('text must be a string; read the file as "utf8"');
   if (typeof (options ?? {}) !== "object") throw invalid("options must be an object, such as { path }");
@@ -89,12 +89,12 @@ function fromMarkdown(text, options) {
   return new Plan(handleOrReason);
 }
 
-/** @type {typeof import("./index").apply} */
+/** @type {typeof import("pi-todo-native").apply} */
 function apply(plan, call) {
   return decodeOrThrow(handleOf(plan).apply(encodeCall(call)));
 }
 
-/** @type {typeof import("./index").render} */
+/** @type {typeof import("pi-todo-native").render} */
 function render(plan, options) {
   const { width, height, expanded, maxVisibleTasks, fallbackGlyphs, styles } = options ?? {};
   const handle = handleOf(plan);
@@ -108,7 +108,7 @@ function render(plan, options) {
   return lines(handle.render(checked, checkedPalette(styles || {})));
 }
 
-/** @type {typeof import("./index").schema} */
+/** @type {typeof import("pi-todo-native").schema} */
 function schema() {
   return decode(addon.declaration()).parameters;
 }

@@ -119,6 +119,10 @@ export type PanelAction =
   | {
       kind: "ask";
       text: string;
+    }
+  | {
+      kind: "command";
+      line: string;
     };
 export type AfterStop =
   | {
@@ -146,6 +150,10 @@ export type PanelInput =
       kind: "click";
       line: number;
       count: number;
+    }
+  | {
+      kind: "typing";
+      text: string;
     }
   | {
       kind: "text";
@@ -676,7 +684,7 @@ export interface Declaration {
   description: string;
   promptSnippet: string;
   promptGuidelines: string[];
-  parameters: import("./index.js").Schema;
+  parameters: import("pi-todo-native").Schema;
   /**
    * Pi hands `structuredContent` to codemode scripts only if it has this.
    */

@@ -1,7 +1,7 @@
 // Ties one session in the addon to one session in Pi, and carries out the addon's effects.
 /** @import { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent" */
 /** @import { Json, PiHost, SessionHandle, WithEffects } from "../addon.js" */
-/** @import { ChangedEvent, RequestEvent, RunEvent, TodoError } from "../index.js" */
+/** @import { ChangedEvent, RequestEvent, RunEvent, TodoError } from "pi-todo-native" */
 /** @import { Effects, Notice, HostInfo } from "../types.js" */
 /** @import { FromPi } from "./connect.js" */
 const { decode, encode, encodeCall, stringify } = require("../convert.js");

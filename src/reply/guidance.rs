@@ -32,7 +32,7 @@ pub struct Declaration {
     description: &'static str,
     prompt_snippet: &'static str,
     prompt_guidelines: Vec<&'static str>,
-    #[schemars(extend("tsType" = "import(\"./index.js\").Schema"))]
+    #[schemars(extend("tsType" = "import(\"pi-todo-native\").Schema"))]
     parameters: Value,
     /// Pi hands `structuredContent` to codemode scripts only if it has this.
     #[schemars(with = "serde_json::Map<String, Value>")]
