@@ -5,7 +5,7 @@ use crate::call::{Action, action_named};
 use crate::journal::{Card, CheckRun, FreshStart};
 use crate::json::{self, JsonView};
 use crate::memo;
-use crate::plan::{Delta, Plan, TaskId};
+use crate::plan::{Delta, Link, Plan, TaskId};
 use crate::settings::Visibility;
 use crate::text::Line;
 use crate::view::row::{self, Row};
@@ -136,10 +136,13 @@ impl Session {
         widget::draw(self.plan(), canvas, &options)
     }
 
-    /// The reason for each.
-    fn files_out_of_step(&self) -> Vec<&str> {
-        let troubles = self.plan().followed().filter_map(|link| self.watches.trouble_with(&link.file));
-        troubles.map(String::as_str).collect()
+    /// The reason for each. A long path would leave no room for it, so the file's folder is left out.
+    fn files_out_of_step(&self) -> Vec<String> {
+        let reason = |link: &Link| {
+            let name = link.file.rsplit('/').next()?;
+            Some(self.watches.trouble_with(&link.file)?.replace(&*link.file, name))
+        };
+        self.plan().followed().filter_map(reason).collect()
     }
 
     pub fn row(&self, viewport: Viewport, state: &RowState<impl JsonView>) -> String {

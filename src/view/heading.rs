@@ -7,36 +7,27 @@ use super::{Canvas, Tone};
 use crate::plan::{Plan, Standing};
 use crate::text::Line;
 
-/// The columns that the bar must leave for what the agent is doing, and for the file. They say more than it does.
-const ACTIVITY_WIDTH: usize = 26;
-const FILE_WIDTH: usize = 14;
+/// Enough for ` · …/tasks.md`.
+const FILE_WIDTH: usize = 13;
+/// What the heading's notes may lose before the bar goes.
+const SLACK: usize = 6;
 
 pub(super) fn heading<'a>(focus: &Focus<'a>, canvas: Canvas, options: &Options<'a>) -> Spans<'a> {
     let plan = focus.plan;
-    let is_busy = options.run.is_some() || options.running_check.is_some();
-    let reserved = ACTIVITY_WIDTH * usize::from(is_busy || options.is_idle)
-        + FILE_WIDTH * usize::from(plan.followed().next().is_some());
-    let mut heading = Spans::indented(0).progress(canvas, plan.progress(), reserved);
-
-    let mut gap = "  ";
-    let mut next_gap = || std::mem::replace(&mut gap, " · ");
-    if let Some(run) = options.run {
-        let running = if run.scope.is_empty() { "running".into() } else { format!("running {}", run.scope) };
-        heading = heading
-            .flexible(Tone::Accent, [next_gap(), &running].concat())
-            .with(Tone::Accent, run_progress(run, focus));
-    }
-    if let Some((id, command)) = options.running_check {
-        heading = heading.flexible(Tone::Accent, format!("{}checking {id}: {command}", next_gap()));
-    }
-    if options.is_idle && !is_busy {
-        heading = heading.flexible(Tone::Muted, [next_gap(), &what_is_ready(plan)].concat());
-    }
-    // A check that is running needs the room.
-    if options.running_check.is_none() {
-        heading = heading.followed_files(next_gap(), plan);
-    }
-    heading
+    // The end of a note is kept whole.
+    let (tone, note, end) = match (options.running_check, options.run) {
+        (Some((id, command)), _) => (Tone::Accent, format!("  checking {id}: {command}"), String::new()),
+        (None, Some(run)) => {
+            (Tone::Accent, format!("  running {}", run.scope).trim_end().into(), run_progress(run, focus))
+        }
+        (None, None) if options.is_idle => (Tone::Muted, format!("  {}", what_is_ready(plan)), String::new()),
+        (None, None) => (Tone::Muted, String::new(), String::new()),
+    };
+    let gap = if note.is_empty() { "  " } else { " · " };
+    let file_width = if plan.followed().next().is_some() { FILE_WIDTH } else { 0 };
+    let reserved = (note.len() + end.len() + file_width).saturating_sub(SLACK);
+    let heading = Spans::indented(0).progress(canvas, plan.progress(), reserved);
+    heading.flexible(tone, note).with(tone, end).followed_files(gap, plan)
 }
 
 fn run_progress(run: RunStatus, focus: &Focus) -> String {

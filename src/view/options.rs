@@ -20,7 +20,7 @@ pub struct Options<'a> {
     pub running_check: Option<(TaskId, &'a str)>,
     pub failed_checks: &'a [TaskId],
     /// Why followed files are out of step. Each reason names its file.
-    pub file_troubles: &'a [&'a str],
+    pub file_troubles: &'a [String],
 }
 
 /// The run that is on.

@@ -1,6 +1,6 @@
 //! The `/todos` panel: the plan around the selected task, that task's details, and the keys.
 
-use super::details::details;
+use super::details::{details, place};
 use super::outline::{self, Row};
 use super::pieces::paragraph;
 use super::spans::Spans;
@@ -56,7 +56,8 @@ pub fn draw(plan: &Plan, canvas: Canvas, content: &Content) -> (String, Layout) 
                 .with(Tone::Muted, "No tasks yet. Press a to add one, or close this and use /todos import."),
         ),
         (Some(task), Some(scroll)) => {
-            let details = details(plan, canvas, task);
+            let mut details = details(plan, canvas, task);
+            details.extend(place(plan, canvas, task));
             layout.last_detail = details.len().saturating_sub(free - 1);
             body.push(Spans::indented(0).task(canvas, plan, task));
             body.extend(cut(details, scroll.min(layout.last_detail), free - 1));
@@ -74,7 +75,14 @@ pub fn draw(plan: &Plan, canvas: Canvas, content: &Content) -> (String, Layout) 
             let gap = usize::from(detail_rows > 1);
             let list_rows = (free - detail_rows - gap).min(rows.len());
             layout.scroll = scrolled_to(at, content.scroll, list_rows, rows.len());
-            for (row, index) in rows[layout.scroll..][..list_rows].iter().zip(layout.scroll..) {
+            let mut shown: Vec<usize> = (layout.scroll..layout.scroll + list_rows).collect();
+            // A phase's row stays at the top while its tasks scroll under it.
+            let phase_row = rows[..=layout.scroll].iter().rposition(|row| row.task().is_none());
+            if let Some(phase_row) = phase_row.filter(|_| layout.scroll < at) {
+                shown[0] = phase_row;
+            }
+            for index in shown {
+                let row = &rows[index];
                 body.push(row.spans(plan, canvas, if index == at { "→ " } else { "  " }));
                 layout.lines.push(row.task().map(|task| task.id));
             }

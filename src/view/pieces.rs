@@ -15,6 +15,8 @@ const EMPTY_BAR: &str = "────────────";
 /// Below this width, short words are used.
 const NARROW: usize = 50;
 const MAX_FILE_NAME: usize = 24;
+/// Enough for `Phase 3: User Story 1…`.
+const PHASE_START_WIDTH: usize = 22;
 
 impl<'a> Spans<'a> {
     /// `Todos (3/7)`.
@@ -45,9 +47,9 @@ impl<'a> Spans<'a> {
     pub fn followed_files(self, gap: &'a str, plan: &'a Plan) -> Self {
         let mut links = plan.followed();
         let Some(link) = links.next() else { return self };
-        let (folder, name) = link.file.split_at(link.file.rfind(['/', '\\']).unwrap_or(0));
+        let (folder, name) = link.file.split_at(link.file.rfind('/').unwrap_or(0));
         let spans =
-            self.with(Tone::Dim, gap).spare(Tone::Dim, folder).with(Tone::Dim, clip(name, MAX_FILE_NAME));
+            self.with(Tone::Dim, gap).spare(Tone::Dim, folder, 1).with(Tone::Dim, clip(name, MAX_FILE_NAME));
         match links.count() {
             0 => spans,
             more => spans.with(Tone::Dim, format!(" +{}", count(more, "file"))),
@@ -59,10 +61,15 @@ impl<'a> Spans<'a> {
         let name = if name.is_empty() { "Other" } else { name };
         let name_tone = if is_current { Tone::Title } else { Tone::Muted };
         let count_tone = if done == total && total > 0 { Tone::Success } else { Tone::Dim };
-        // In `Story › Tests` it is the end that tells a phase from its neighbours, so each part is cut by itself.
+        // In `Story › Tests` it is the end that tells a phase from its neighbours, so the start gives way first.
         let last_gap = name.rfind(HEADING_GAP).or_else(|| name.rfind(": "));
         let (start, end) = name.split_at(last_gap.unwrap_or(name.len()));
-        self.flexible(name_tone, start).flexible(name_tone, end).with(count_tone, format!(" {done}/{total}"))
+        let spans = if end.is_empty() {
+            self.flexible(name_tone, start)
+        } else {
+            self.spare(name_tone, start, PHASE_START_WIDTH).flexible(name_tone, end)
+        };
+        spans.with(count_tone, format!(" {done}/{total}"))
     }
 
     /// `✓ #3 Implement the token bucket`.

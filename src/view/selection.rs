@@ -148,17 +148,20 @@ impl<'a, 'o> Picker<'a, 'o> {
         true
     }
 
+    /// Of the work outside a run's scope, only what is in progress or waiting shows, unless the widget is expanded.
     fn pick_the_rest(&mut self, focus: &Focus<'a>) {
         let (plan, phase) = (self.plan, self.listed_phase);
         let failed = self.options.failed_checks.iter().filter_map(|&id| plan.task(id));
         for task in focus.next_ready().into_iter().chain(failed.filter(|task| task.status.is_open())) {
             self.pick_with_parents(task);
         }
+        if focus.scope.is_some() {
+            self.pick_from_any_phase(plan.listed(Standing::InProgress, None));
+        }
         self.pick_from_any_phase(focus.tasks(Standing::Waiting, None));
         self.pick_while_room(focus.tasks(Standing::Ready, phase));
         self.pick_while_room(focus.tasks(Standing::Blocked, phase));
         if focus.scope.is_some() {
-            self.pick_from_any_phase(plan.listed(Standing::InProgress, None));
             self.pick_from_any_phase(plan.listed(Standing::Waiting, None));
         }
         if focus.scope.is_some() && self.options.expanded {

@@ -16,7 +16,8 @@ const USUAL_SPANS: usize = 8;
 enum Fit {
     Fixed,
     Flexible,
-    Spare,
+    /// It gives way before the others, until it is this wide.
+    Spare(usize),
 }
 
 struct Span<'a> {
@@ -48,9 +49,9 @@ impl<'a> Spans<'a> {
         self.push(tone, text.into(), Fit::Flexible)
     }
 
-    /// Text that shrinks to an ellipsis before any other gives way.
-    pub fn spare(self, tone: Tone, text: impl Into<Cow<'a, str>>) -> Self {
-        self.push(tone, text.into(), Fit::Spare)
+    /// Text that shrinks to `width` before any other gives way, and to an ellipsis if that is not enough.
+    pub fn spare(self, tone: Tone, text: impl Into<Cow<'a, str>>, width: usize) -> Self {
+        self.push(tone, text.into(), Fit::Spare(width))
     }
 
     fn push(mut self, tone: Tone, text: Cow<'a, str>, fit: Fit) -> Self {
@@ -84,7 +85,7 @@ impl<'a> Spans<'a> {
         canvas.side() + indent + available - left
     }
 
-    /// Narrows spans until the line fits: the spare ones, the later flexible ones to a third of it, the first, the rest.
+    /// Narrows the spans that can give way, until the line fits.
     fn share_out(&mut self, available: usize) {
         for span in &mut self.spans {
             // Text that is too long is not measured to its end.
@@ -93,13 +94,20 @@ impl<'a> Spans<'a> {
             span.width = span.natural_width;
         }
         let mut excess = self.spans.iter().map(|span| span.width).sum::<usize>().saturating_sub(available);
-        for span in self.spans.iter_mut().filter(|span| span.fit == Fit::Spare) {
+        for span in &mut self.spans {
+            if let Fit::Spare(width) = span.fit {
+                excess -= span.narrow(excess, width);
+            }
+        }
+        excess = self.narrow_flexible(excess, available);
+        for span in self.spans.iter_mut().filter(|span| matches!(span.fit, Fit::Spare(_))) {
             excess -= span.narrow(excess, 1);
         }
-        let Some(first) = self.spans.iter().position(|span| span.fit == Fit::Flexible).filter(|_| excess > 0)
-        else {
-            return;
-        };
+    }
+
+    /// Narrows the later ones to a third of the line, then the first, then the rest. Returns the excess that is left.
+    fn narrow_flexible(&mut self, mut excess: usize, available: usize) -> usize {
+        let Some(first) = self.spans.iter().position(|span| span.fit == Fit::Flexible) else { return excess };
         let (first, later) = self.spans[first..].split_at_mut(1);
         for span in later.iter_mut().rev().filter(|span| span.fit == Fit::Flexible) {
             excess -= span.narrow(excess, (available / 3).max(MIN_USEFUL_WIDTH));
@@ -109,6 +117,7 @@ impl<'a> Spans<'a> {
             let is_useless = excess > 0 && span.width < excess + MIN_USEFUL_WIDTH;
             excess = excess.saturating_sub(span.narrow(if is_useless { span.width } else { excess }, 0));
         }
+        excess
     }
 }
 

@@ -11,6 +11,7 @@ mod layers;
 mod lazy_models;
 mod memos;
 mod moves;
+mod panel;
 mod properties;
 mod reader;
 mod replies;

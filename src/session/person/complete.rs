@@ -1,15 +1,17 @@
-//! Completion of the verbs and ids of `/todos`.
+//! Completion of the verbs, options, tasks and phases of `/todos`.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::run_words;
 use super::verbs::{SUBCOMMANDS, Subcommand, Verb, split_word};
 use crate::change::{leading_tasks, names_tasks};
-use crate::plan::{Status, Task, TaskId};
+use crate::plan::{Phase, Status, Task, TaskId};
 use crate::session::Session;
-use crate::text::{as_label, clip};
+use crate::text::{as_label, clip, count, fold};
 
 const MAX_COMPLETIONS: usize = 50;
+const MAX_PHASES: usize = 20;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Completion {
@@ -28,6 +30,14 @@ impl Session {
             return complete_verb(word);
         }
         let Some(subcommand) = Subcommand::named(word) else { return Vec::new() };
+        let last_word = typed.rsplit(' ').next().unwrap_or_default();
+        if last_word.starts_with("--") {
+            let head = &typed[..typed.len() - last_word.len()];
+            return complete_word(&Vec::from_iter(subcommand.options()), head, last_word);
+        }
+        if subcommand.verb == Verb::Run {
+            return self.complete_phase(word, split_word(line).1);
+        }
 
         // What follows the last whole id is the start of another, or words from a subject.
         let is_finished = |part: &&str| {
@@ -56,6 +66,26 @@ impl Session {
             .flat_map(|(ids, _)| ids)
             .collect();
         self.complete_task(subcommand.verb, head, partial.trim_start_matches('#').trim_end(), &given)
+    }
+
+    /// The phases with open work whose names hold `partial`, unless that could be run as it is.
+    fn complete_phase(&self, verb: &str, partial: &str) -> Vec<Completion> {
+        let plan = self.plan();
+        if partial.is_empty() || run_words::scope_of(partial, plan).is_some() {
+            return Vec::new();
+        }
+        let wanted = fold(partial);
+        let suits =
+            |phase: &&Phase| plan.progress_in(phase).open() > 0 && fold(&phase.name).contains(&wanted);
+        let complete = |phase: &Phase| {
+            let words = run_words::for_phase(plan, phase);
+            Completion {
+                value: format!("{verb} {words}"),
+                label: words,
+                description: count(plan.progress_in(phase).open(), "open task"),
+            }
+        };
+        plan.listed_phases(..).filter(suits).take(MAX_PHASES).map(complete).collect()
     }
 
     fn complete_task(&self, verb: Verb, head: &str, partial: &str, given: &[TaskId]) -> Vec<Completion> {

@@ -203,7 +203,7 @@ impl Session {
             ("w", Some(task)) => return self.prompt(Prompt::Wait(task.id), ""),
             // The input holds one line, and would run the lines of a longer command together.
             ("t", Some(task)) if task.check.text().contains('\n') => {
-                self.show_outcome(Err("This check has several lines. /todos edit changes it.".into()));
+                self.show_outcome(Err("This check has several lines. Use /todos edit to change it.".into()));
             }
             ("t", Some(task)) => return self.prompt(Prompt::Check(task.id), &task.check.text()),
             ("/", Some(task)) => return self.prompt(Prompt::Search { from: task.id }, ""),

@@ -30,7 +30,11 @@ pub fn for_phase(plan: &Plan, phase: &Phase) -> String {
     Vec::from_iter(tasks.iter().map(|task| task.id.to_string())).join(" ")
 }
 
+/// `None` if `/todos run` would refuse these arguments.
+pub fn scope_of(arguments: &str, plan: &Plan) -> Option<Scope> {
+    Scope::read(&mut Options::read(arguments).ok()?, plan).ok()
+}
+
 fn means(words: &str, phase: &Phase, plan: &Plan) -> bool {
-    let scope = Options::read(words).and_then(|mut options| Scope::read(&mut options, plan));
-    matches!(scope, Ok(Scope::Phases { heading, .. }) if heading == *phase.name)
+    matches!(scope_of(words, plan), Some(Scope::Phases { heading, .. }) if heading == *phase.name)
 }

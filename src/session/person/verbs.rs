@@ -39,21 +39,31 @@ const fn subcommand(
 }
 
 pub const SUBCOMMANDS: [Subcommand; 19] = [
-    subcommand("add", " TEXT", "Add a task", Verb::Add),
+    subcommand("add", " TEXT", "Add a task to the current phase", Verb::Add),
     subcommand("start", " ID…", "Mark tasks as in progress", Verb::SetStatus(Status::InProgress)),
     subcommand("done", " ID…", "Mark tasks as completed", Verb::SetStatus(Status::Completed)),
     subcommand("wait", " ID…[: REASON]", "Mark tasks as waiting", Verb::SetStatus(Status::Waiting)),
-    subcommand("cancel", " ID…", "Cancel tasks", Verb::SetStatus(Status::Cancelled)),
+    subcommand(
+        "cancel",
+        " ID…",
+        "Cancel tasks, but keep them in the list",
+        Verb::SetStatus(Status::Cancelled),
+    ),
     subcommand("reopen", " ID…", "Set tasks back to pending", Verb::SetStatus(Status::Pending)),
     subcommand("delete", " ID…", "Delete tasks", Verb::SetStatus(Status::Deleted)),
     subcommand("move", " ID before|after|under ID", "Put a task next to another, or under it", Verb::Move),
-    subcommand("show", " ID", "Show all of one task", Verb::Show),
+    subcommand("show", " ID", "Show everything about one task", Verb::Show),
     subcommand("edit", "", "Edit the whole plan as text", Verb::Edit),
-    subcommand("check", " ID…|all COMMAND|off", "Set the command that proves tasks done", Verb::Check),
+    subcommand(
+        "check",
+        " ID…|all COMMAND|off",
+        "Set a command that must pass before the model can complete tasks",
+        Verb::Check,
+    ),
     subcommand(
         "run",
         " [PHASE|ID…|N] [--max-time 2h] [--max-cost 5] [--fresh]",
-        "Keep the agent going until that work is done",
+        "Keep the agent working until the plan, a phase or some tasks are done",
         Verb::Run,
     ),
     subcommand("stop", "", "End the run", Verb::Stop),
@@ -63,12 +73,20 @@ pub const SUBCOMMANDS: [Subcommand; 19] = [
         "Follow a Markdown task file, and tick its boxes",
         Verb::Import,
     ),
-    subcommand("export", " [FILE]", "Write the plan to a new checklist, or add to one", Verb::Export),
+    subcommand(
+        "export",
+        " [FILE]",
+        "Add the plan's tasks to a Markdown file, or to the followed one",
+        Verb::Export,
+    ),
     subcommand("carry", "", "Bring in an unfinished plan from another session", Verb::Carry),
-    subcommand("clear", "", "Drop the whole plan", Verb::Clear),
+    subcommand("clear", "", "Remove all tasks from the plan, and leave its files alone", Verb::Clear),
     subcommand("undo", "", "Take back your last edit", Verb::Undo),
-    subcommand("restore", "", "Bring back a plan that was replaced", Verb::Restore),
+    subcommand("restore", "", "Bring back a plan that was cleared or replaced", Verb::Restore),
 ];
+
+const HOW_TO_NAME: &str = "An ID is a task's number, such as #3, or its label from a file, such as T010. \
+    A range is written #2-5 or T010-T020. PHASE is the first words of a heading, and N is how many tasks to complete.";
 
 impl Subcommand {
     pub fn named(word: &str) -> Option<&'static Self> {
@@ -77,6 +95,11 @@ impl Subcommand {
 
     pub fn usage(&self) -> String {
         format!("{}{}", self.name, self.arguments)
+    }
+
+    /// The options that its usage names.
+    pub fn options(&self) -> impl Iterator<Item = &'static str> {
+        self.arguments.split([' ', '[', ']', '|']).filter(|word| word.starts_with("--"))
     }
 
     pub fn takes(&self, arguments: &str) -> bool {
@@ -89,7 +112,9 @@ impl Subcommand {
 }
 
 pub fn help() -> String {
-    SUBCOMMANDS.map(|subcommand| format!("/todos {}: {}", subcommand.usage(), subcommand.meaning)).join("\n")
+    let lines =
+        SUBCOMMANDS.map(|subcommand| format!("/todos {}: {}", subcommand.usage(), subcommand.meaning));
+    format!("/todos: Show the whole plan\n{}\n{HOW_TO_NAME}", lines.join("\n"))
 }
 
 pub fn unknown(word: &str) -> String {
@@ -101,7 +126,7 @@ pub fn unknown(word: &str) -> String {
         None => String::new(),
     };
     let all = listing(names(), usize::MAX, str::to_owned);
-    format!("/todos has no \"{word}\".{hint} It takes: {all}. /todos help says what each does.")
+    format!("/todos has no \"{word}\".{hint} Its commands are {all}. /todos help says what each does.")
 }
 
 /// The first word, and the rest.
