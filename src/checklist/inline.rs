@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
+use super::Dialect;
 use super::title::TICKS;
 use crate::marks::is_drawn_box;
 
@@ -55,11 +56,14 @@ fn is_mark_sign(c: char) -> bool {
     TICKS.contains(&c) || is_drawn_box(c)
 }
 
-/// `text` as it is where that reads back the same and holds no HTML, so that `[P]`, `[[Note]]` and `#tag` stay as typed.
-pub fn as_typed(text: &str) -> Cow<'_, str> {
-    let is_safe =
-        !text.contains('<') && !text.contains("~~") && !text.starts_with('=') && plain_text(text) == text;
-    if is_safe { text.into() } else { escaped(text).into() }
+/// `text` as it is where that reads back the same, so that `[P]`, `[[Note]]` and `#tag` stay as typed.
+pub fn as_typed(text: &str, dialect: Dialect) -> Cow<'_, str> {
+    let is_html = |event: Event| matches!(event, Event::InlineHtml(_));
+    // The editor's text is never rendered.
+    let would_render =
+        dialect != Dialect::Editor && text.contains('<') && Parser::new(&[LEAD, text].concat()).any(is_html);
+    let reads_back = !text.contains("~~") && !text.contains("<!--") && !text.starts_with('=');
+    if reads_back && !would_render && plain_text(text) == text { text.into() } else { escaped(text).into() }
 }
 
 /// Markdown that shows as `text` in any viewer, and reads back as it.

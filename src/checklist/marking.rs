@@ -46,15 +46,14 @@ pub fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
 }
 
 impl Checklist {
-    /// The mark that this file already has for work in progress or waiting. Other tools take an unknown one for no task.
-    pub fn mark_in_use<'a>(&self, status: Status, text: &'a str) -> Option<Mark<'a>> {
+    /// The mark that this file has for an open status, or else an empty box. Other tools take a new mark for no task.
+    pub fn mark_in_use<'a>(&self, status: Status, text: &'a str) -> Mark<'a> {
         if self.dialect == Dialect::Kiro && status == Status::InProgress {
-            return Some(Mark { status, sign: "-" });
+            return Mark { status, sign: "-" };
         }
         let mut boxes = self.items.iter().filter_map(|item| item.marks.checkbox.as_ref());
-        boxes
-            .find(|checkbox| checkbox.status == status)
-            .map(|checkbox| Mark { status, sign: &text[checkbox.mark.clone()] })
+        let found = boxes.find(|checkbox| checkbox.status == status);
+        found.map_or(Mark::EMPTY, |checkbox| Mark { status, sign: &text[checkbox.mark.clone()] })
     }
 }
 
@@ -74,9 +73,10 @@ impl Item {
         self.status = self.marks.status();
     }
 
-    /// Whether it can show more of an open task than that it is open.
-    pub fn has_brackets(&self) -> bool {
-        self.marks.checkbox.as_ref().is_some_and(|checkbox| !checkbox.is_drawn)
+    /// Whether it says as much of `mark` as it can. Only brackets can say more of an open task than that it is open.
+    pub fn shows(&self, mark: Mark) -> bool {
+        let has_brackets = self.marks.checkbox.as_ref().is_some_and(|checkbox| !checkbox.is_drawn);
+        self.status == mark.status || (!has_brackets && self.status.is_open() && mark.status.is_open())
     }
 
     /// Changes all that gives it its status.

@@ -16,21 +16,21 @@ pub fn boxed_title(task: &Task, id: &str, dialect: Dialect) -> String {
         (Dialect::Kiro, Status::Cancelled) => Mark::STRUCK,
         (_, status) => Mark { status, sign: bracketed_mark(status) },
     };
-    title(task, id, mark)
+    title(task, id, mark, dialect)
 }
 
-fn title(task: &Task, id: &str, mark: Mark) -> String {
+fn title(task: &Task, id: &str, mark: Mark, dialect: Dialect) -> String {
     let star = if task.optional { "*" } else { "" };
     if mark.status == Status::Cancelled && mark.sign == Mark::STRUCK.sign {
         return format!("[ ]{star} {id}{STRIKE}{}{STRIKE}", escaped(&task.subject));
     }
-    format!("[{}]{star} {id}{}", mark.sign, as_typed(&task.subject))
+    format!("[{}]{star} {id}{}", mark.sign, as_typed(&task.subject, dialect))
 }
 
 /// A task as an item of a list that exists. `bullet` starts with its indent.
 pub fn item_lines(task: &Task, bullet: &str, mark: Mark, has_boxes: bool) -> String {
     let title = match mark.status {
-        _ if has_boxes => title(task, "", mark),
+        _ if has_boxes => title(task, "", mark, Dialect::Common),
         Status::Completed => format!("{TICK} {}", escaped(&task.subject)),
         Status::Cancelled => format!("{STRIKE}{}{STRIKE}", escaped(&task.subject)),
         _ => without_done_word(escaped(&task.subject)),
