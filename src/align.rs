@@ -25,17 +25,24 @@ pub struct Entry<'a> {
 
 /// For each new entry, the old one that it is. The old entries from `first_gone` on had left the list before.
 pub fn align(old: &[Entry], first_gone: usize, new: &[Entry]) -> Vec<Option<usize>> {
-    let mut pairs = Pairs { old, new, old_of: vec![None; new.len()], is_taken: vec![false; old.len()] };
     let present = 0..first_gone;
+    // Most often, nothing but boxes has changed.
+    if old[present.clone()].iter().map(Entry::as_written).eq(new.iter().map(Entry::as_written)) {
+        return present.map(Some).collect();
+    }
+    let mut pairs = Pairs::none(old, new);
+    pairs.pair_unique(present.clone(), Entry::words);
+    // A repeat is known by what it stands under, or else by its neighbours. With neither, it is in doubt.
     pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.0));
     pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.1));
-    pairs.pair_unique(present.clone(), Entry::words);
     for (old, new) in pairs.gaps(first_gone) {
         pairs.pair_by_diff(&old, &new);
     }
     pairs.pair_all(present.clone(), |entry| (entry.words(), entry.under.1));
     pairs.pair_all(first_gone..old.len(), |entry| (entry.text, entry.under.1));
-    pairs.pair_all(present.clone(), Entry::words);
+    for (old, new) in pairs.gaps(first_gone) {
+        pairs.pair_among(old, new, Entry::words);
+    }
     pairs.pair_annotated(present);
     for (old, new) in pairs.gaps(first_gone) {
         pairs.pair_reworded(&old, &new);
@@ -45,12 +52,16 @@ pub fn align(old: &[Entry], first_gone: usize, new: &[Entry]) -> Vec<Option<usiz
 
 /// The same for lists whose order says little: only entries with the same text under the same thing are paired.
 pub fn pair_equal(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
-    let mut pairs = Pairs { old, new, old_of: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    let mut pairs = Pairs::none(old, new);
     pairs.pair_all(0..old.len(), |entry| (fold(entry.text), entry.under.0));
     pairs.old_of
 }
 
 impl<'a> Entry<'a> {
+    fn as_written(&self) -> (&'a str, u64) {
+        (self.text, self.under.0)
+    }
+
     fn words(&self) -> &'a str {
         without_number(self.text)
     }
@@ -66,7 +77,11 @@ struct Pairs<'l, 'a> {
     is_taken: Vec<bool>,
 }
 
-impl<'a> Pairs<'_, 'a> {
+impl<'l, 'a> Pairs<'l, 'a> {
+    fn none(old: &'l [Entry<'a>], new: &'l [Entry<'a>]) -> Self {
+        Self { old, new, old_of: vec![None; new.len()], is_taken: vec![false; old.len()] }
+    }
+
     fn pair_if_free(&mut self, old: usize, new: usize) {
         if !self.is_taken[old] && self.old_of[new].is_none() {
             self.is_taken[old] = true;
@@ -101,7 +116,11 @@ impl<'a> Pairs<'_, 'a> {
     }
 
     fn pair_all<K: Hash + Eq>(&mut self, old: Range<usize>, key: impl Fn(&Entry<'a>) -> K) {
-        for (old, new) in self.groups(old, 0..self.new.len(), key).into_values() {
+        self.pair_among(old.collect(), (0..self.new.len()).collect(), key);
+    }
+
+    fn pair_among<K: Hash + Eq>(&mut self, old: Vec<usize>, new: Vec<usize>, key: impl Fn(&Entry<'a>) -> K) {
+        for (old, new) in self.groups(old.into_iter(), new.into_iter(), key).into_values() {
             self.pair_repeats(&old, &new);
         }
     }
