@@ -47,7 +47,7 @@ impl Dialect {
 }
 
 /// The tasks that a reader would count in a text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Checklist {
     pub dialect: Dialect,
     pub has_boxes: bool,
@@ -66,7 +66,7 @@ pub struct Checklist {
     pub first_prose_line: Option<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Section {
     /// The name of the phase of its items.
     pub phase: Line,
@@ -80,7 +80,7 @@ pub struct Section {
     pub is_declared: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Item {
     pub line: usize,
     /// An index into [`Checklist::sections`].

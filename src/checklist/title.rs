@@ -16,7 +16,7 @@ const DONE_BEFORE: [&str; 6] = ["[DONE] ", "[Done] ", "[done] ", "DONE: ", "Done
 const DONE_AFTER: [&str; 7] = [" [DONE]", " [Done]", " [done]", " (DONE)", " (Done)", " (done)", " - DONE"];
 
 /// Where an item's marks are in the file.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub checkbox: Option<Checkbox>,
     /// In an item with no box, a `✅` or a `[DONE]` before or after the text, with the space between.

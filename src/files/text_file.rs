@@ -11,6 +11,7 @@ use super::path::real_path;
 use super::stamp::Stamp;
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 
+#[derive(Clone)]
 pub struct TextFile {
     pub text: String,
     pub encoding: Encoding,

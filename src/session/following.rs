@@ -10,7 +10,7 @@ use crate::plan::{Author, Delta, Draft, Link, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::run::Run;
 use crate::summary::{describe, named};
-use crate::sync::{Merged, owed_ticks, to_plan};
+use crate::sync::{Merged, owed_ticks, to_plan, without_owed_unticks};
 use crate::text::{Line, listing};
 
 /// How often a tick is tried again when someone saves the file at the same moment.
@@ -33,6 +33,27 @@ impl Session {
             let trouble = reading.and_then(|()| self.write_ticks(file, host)).err();
             self.note_trouble(file, trouble);
         }
+    }
+
+    /// A file belongs to no branch, so a tick in it outranks a reopening that the branch has yet to write.
+    pub(super) fn sync_new_branch(&mut self, host: &impl Host) {
+        self.watches.keep_followed(self.ledger.plan());
+        let links: Vec<Link> =
+            self.plan().followed().filter_map(|link| without_owed_unticks(link, self.plan())).collect();
+        for link in links {
+            // If this cannot be saved, the sync cannot either, and says so.
+            drop(self.save_link(link, host));
+        }
+        self.sync(host);
+    }
+
+    /// Stores what is known of a file. That is no edit of the person's, so it cannot be undone.
+    pub(super) fn save_link(&mut self, link: Link, host: &impl Host) -> Result<(), Refusal> {
+        let outcome = self.change(Occasion::Upkeep, host, |draft, _| {
+            draft.set_link(link);
+            Ok(())
+        });
+        outcome.map(drop)
     }
 
     pub(super) fn watch(&mut self, file: &Line) -> &mut Watch {
@@ -100,11 +121,8 @@ impl Session {
         for (at, status) in written {
             link.set_status(link.items()[at].task, status);
         }
-        let outcome = self.change(Occasion::Upkeep, host, |draft, _| {
-            draft.set_link(link);
-            Ok(())
-        });
-        let outcome = outcome.map(drop).map_err(|refusal| format!("{file}: {}", refusal.for_person()));
+        let outcome =
+            self.save_link(link, host).map_err(|refusal| format!("{file}: {}", refusal.for_person()));
         match (self.plan().link(file).cloned(), &outcome) {
             (Some(link), Ok(())) => {
                 self.watch(file).note_merge(&link, Ok(()));

@@ -106,7 +106,7 @@ impl Session {
         if has_changed {
             self.announce();
         }
-        self.sync(host);
+        self.sync_new_branch(host);
     }
 
     /// The session is ending, or being replaced.

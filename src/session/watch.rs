@@ -49,11 +49,15 @@ impl Watches {
         self.0.get(name)?.trouble.as_ref()
     }
 
+    pub fn keep_followed(&mut self, plan: &Plan) {
+        self.0.retain(|name, _| plan.link(name).is_some_and(|link| link.is_followed));
+    }
+
     pub fn follow(&mut self, plan: &Plan, delta: &Delta) {
         if self.0.is_empty() {
             return;
         }
-        self.0.retain(|name, _| plan.link(name).is_some_and(|link| link.is_followed));
+        self.keep_followed(plan);
         let moves_tick = delta.changes.iter().any(|change| {
             change.new_status().is_some_and(|status| {
                 status == Status::Completed
@@ -98,6 +102,11 @@ impl Watch {
         }
     }
 
+    /// Takes up a reading that an import has made, so that the same text is not parsed again.
+    pub fn start_from(&mut self, file: TextFile, checklist: Rc<Checklist>) {
+        (self.stamp, self.file, self.checklist, self.merged) = (None, Some(file), Ok(checklist), None);
+    }
+
     fn parse(&self, text: &str) -> Result<Checklist, String> {
         match read_task_file(text, Dialect::of_file(&real_path(&self.path))) {
             Ok(checklist) if checklist.has_boxes => Ok(checklist),
@@ -135,7 +144,7 @@ impl Watch {
         else {
             return Ok(None);
         };
-        let Some(checklist) = Rc::get_mut(checklist) else { return Ok(None) };
+        let checklist = Rc::make_mut(checklist);
         file.text = with_ticks(&file.text, checklist, ticks).map_err(|problem| problem.reason)?;
         if !replace_if_unchanged(&self.path, &file.encoding.encode(&file.text), stamp)
             .map_err(|error| format!("{error}."))?

@@ -8,12 +8,13 @@ mod edited;
 mod layout;
 mod merge;
 mod pairing;
+mod placing;
 mod ticks;
 mod to_file;
 mod to_plan;
 
 pub use edited::EditedPlan;
 pub use pairing::has_most_items_of;
-pub use ticks::{owed_ticks, with_ticks};
+pub use ticks::{owed_ticks, with_ticks, without_owed_unticks};
 pub use to_file::{Left, Update, update, whole_file};
 pub use to_plan::{Merged, read_task_file, to_plan};

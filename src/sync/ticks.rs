@@ -17,6 +17,15 @@ pub fn owed_ticks(link: &Link, plan: &Plan) -> Vec<(usize, Mark<'static>)> {
     owed
 }
 
+/// The link as if it had not seen the ticks that are to be cleared, so that a merge takes them. `None` if there are none.
+pub fn without_owed_unticks(link: &Link, plan: &Plan) -> Option<Link> {
+    let mut changed: Option<Link> = None;
+    for (at, mark) in owed_ticks(link, plan).into_iter().filter(|(_, mark)| mark.status.is_open()) {
+        changed.get_or_insert_with(|| link.clone()).set_status(link.items()[at].task, mark.status);
+    }
+    changed
+}
+
 /// The text with these boxes changed. `checklist` is brought up to date, without parsing where no offset moves.
 pub fn with_ticks(
     text: &str,

@@ -111,7 +111,9 @@ fn take_check(task: &mut Task, before: &SeenItem, item: &Item, author: Author, r
     let has_lost_command = agreed.iter().any(|command| !in_file.contains(command));
     let came_from_file = field_digest(&task.check.text()) == before.check;
     task.proposed_check = if has_new_command { item.check.clone() } else { Check::default() };
-    if has_lost_command && came_from_file {
+    if author == Author::Person && in_file.is_empty() && task.check_locked {
+        task.set_check(Check::default(), Author::Person);
+    } else if has_lost_command && came_from_file {
         if author != Author::Person {
             report.checks_removed.push(task.id);
         } else if !has_new_command {

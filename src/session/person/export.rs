@@ -10,7 +10,6 @@ use crate::checklist::{self, ChecklistError};
 use crate::files::{Encoding, WriteLock, read_text, write_atomically};
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
 use crate::plan::Link;
-use crate::session::commit::Occasion;
 use crate::session::watch::cannot_read;
 use crate::session::{Host, Session};
 use crate::sync::{self, Left, Update};
@@ -127,8 +126,9 @@ impl Session {
         Existing { update, encoding, .. }: Existing,
         host: &impl Host,
     ) -> Result<Answer, CommandError> {
-        let deeds =
-            [(update.marked, "marked"), (update.added, "added")].into_iter().filter(|(tasks, _)| *tasks > 0);
+        let deeds = [(update.marked.len(), "marked"), (update.added, "added")]
+            .into_iter()
+            .filter(|(tasks, _)| *tasks > 0);
         let deeds = listing(deeds, usize::MAX, |(tasks, verb)| format!("{} {verb}", count(tasks, "task")));
         let mut text = format!("No change to {}.", file.name);
         if !deeds.is_empty() {
@@ -140,13 +140,9 @@ impl Session {
         self.say(text)
     }
 
-    /// From now on the file's items are these tasks. That is no edit of the person's, so it cannot be undone.
+    /// From now on the file's items are these tasks.
     fn remember_items(&mut self, link: Link, host: &impl Host) -> Result<(), CommandError> {
-        let outcome = self.change(Occasion::Upkeep, host, |draft, _| {
-            draft.set_link(link);
-            Ok(())
-        });
-        outcome.map(drop).map_err(|refusal| {
+        self.save_link(link, host).map_err(|refusal| {
             format!("The file was written, but the session was not. {}", refusal.for_person()).into()
         })
     }

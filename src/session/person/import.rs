@@ -1,13 +1,14 @@
 //! `/todos import`: from a task file to the plan.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::dialog::Question;
 use super::task_file::TaskFile;
 use super::verbs::split_word;
 use super::{Answer, CommandError};
 use crate::checklist::{Checklist, ChecklistError};
-use crate::files::read_text;
+use crate::files::{TextFile, read_text};
 use crate::limits::MAX_TASKS;
 use crate::plan::{Author, Change, Check, Delta, Draft, Link, Plan, Status, TaskId};
 use crate::refusal::Refusal;
@@ -39,7 +40,8 @@ pub struct ChecksQuestion {
 
 /// A file that has been read, and the base to merge it against.
 struct Reading {
-    checklist: Checklist,
+    text: TextFile,
+    checklist: Rc<Checklist>,
     base: Link,
     /// The followed file that has gone missing and turns out to be this one.
     moved_from: Option<Line>,
@@ -93,7 +95,8 @@ impl Session {
         let moved_from = old.filter(|_| own.is_none()).map(|link| link.file.clone());
         Ok(Reading {
             base: Link::new(file.name.clone(), !is_copy && checklist.has_boxes, items),
-            checklist,
+            text,
+            checklist: Rc::new(checklist),
             moved_from,
         })
     }
@@ -148,6 +151,9 @@ impl Session {
     ) -> Result<Answer, CommandError> {
         let (name, keeps_checks) = (&request.file.name, request.keeps_checks == Some(true));
         let was_followed = self.plan().link(name).is_some_and(|link| link.is_followed);
+        if reading.base.is_followed {
+            self.watch(name).start_from(reading.text.clone(), reading.checklist.clone());
+        }
         let (mut merged, mut decided) = (Merged::default(), 0);
         let outcome = self.change(Occasion::Import, host, |draft, _| {
             reading.merge(draft, &mut merged)?;

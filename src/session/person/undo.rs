@@ -96,7 +96,8 @@ impl Step {
             return Some(needed);
         }
         let mine = self.change_of(theirs.after.id)?;
-        let is_proven_by_my_check = theirs.after.checked && mine.patch().check.is_some();
+        let has_set_check = mine.patch().check.is_some() || mine.patch().list_check.is_some();
+        let is_proven_by_my_check = theirs.after.checked && has_set_check;
         let is_built_on = mine.is_new()
             || !theirs.after.is_live()
             || (mine.moved && theirs.moved)
