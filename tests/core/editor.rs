@@ -1,5 +1,6 @@
 use pi_todo_native::session::Answer;
 
+use crate::import::imported;
 use crate::support::{FLAT, GARDEN, Todo, assert_says};
 
 fn text_of(answer: &Answer) -> String {
@@ -90,7 +91,7 @@ fn typing_survives_a_plan_that_was_replaced() {
     assert_eq!(todo.outline(), "Other");
     let text = text_of(&again);
     todo.reply(again, Some(&text));
-    assert_eq!(todo.outline(), "Dig deep, Plant, Water, Other");
+    assert_eq!(todo.outline(), "Other, Dig deep, Plant, Water");
 }
 
 #[test]
@@ -111,4 +112,25 @@ fn a_slip_beside_an_id_deletes_no_task() {
         assert_says(&title, "put #2 right after the box");
     }
     assert_eq!(todo.outline(), "Dig, Plant peas, Water");
+}
+
+#[test]
+fn indentation_shows_the_nesting_and_changes_it() {
+    let mut todo = Todo::after(&[FLAT, r#"{"subject":"Mark out","parent":1,"description":"With string"}"#]);
+    let shown = "- [ ] #1 Dig\n  - [ ] #4 Mark out\n    With string\n- [ ] #2 Plant\n- [ ] #3 Water\n";
+    assert!(text_of(&todo.ask("edit")).ends_with(shown));
+    let typed = "- [ ] #4 Mark out\n  With string\n  - [ ] #1 Dig\n    - [ ]* Edge\n  - [ ] #3 Water\n- [ ] #2 Plant\n";
+    assert_eq!(edit(&mut todo, &[], |_| typed.into()), Answer::Done);
+    assert_eq!(todo.tree(), "4, .1, ..5, .3, 2");
+    assert!(todo.task(5).optional && todo.restored().plan == *todo.plan());
+    todo.command("undo");
+    assert_eq!(todo.tree(), "1, .4, 2, 3");
+}
+
+#[test]
+fn a_box_that_is_ticked_in_the_editor_is_ticked_in_the_followed_file() {
+    let mut todo = imported("- [ ] a\n  - [ ] b\n- [ ] c\n");
+    edit(&mut todo, &[], |text| text.replace("[ ] #2 b", "[x] #2 Renamed").replace("- [ ] #3 c\n", ""));
+    assert_eq!(todo.read("TODO.md"), "- [ ] a\n  - [x] b\n- [ ] c\n");
+    assert_eq!(todo.outline(), "a, Renamed completed, c deleted");
 }

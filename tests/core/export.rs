@@ -3,7 +3,7 @@ use std::fs;
 use pi_todo_native::session::{Answer, Mode};
 use serde_json::json;
 
-use crate::import::{imported, sample};
+use crate::import::{copied, imported, sample};
 use crate::support::{FLAT, GARDEN, Todo, assert_says};
 
 #[test]
@@ -17,7 +17,7 @@ fn a_new_file_reads_as_a_checklist_and_its_items_are_those_tasks() {
                     - [ ] Water <!-- todo {\"blockedBy\":[2]} -->\n  ```\n  Daily\n  ```\n";
     assert_eq!(todo.read("TODO.md"), expected);
     todo.ok(r#"{"id":2,"subject":"Sow"}"#);
-    assert_says(&todo.command("import @\"TODO.md\""), "No change");
+    assert_says(&todo.command("import --copy @\"TODO.md\""), "No change");
 }
 
 #[test]
@@ -33,13 +33,16 @@ fn finishing_one_task_changes_one_character_however_the_file_was_saved() {
             utf16(&windows, u16::to_be_bytes),
             windows.into(),
         ];
-        for before in saved {
+        for (before, flag) in saved.iter().flat_map(|bytes| [(bytes, ""), (bytes, "--copy")]) {
             let mut todo = Todo::after(&[]);
-            let path = todo.write(if name == "kiro.md" { ".kiro/tasks.md" } else { name }, &before);
-            todo.command(&format!("import {}", path.display()));
+            let path = todo.write(if name == "kiro.md" { ".kiro/tasks.md" } else { name }, before);
+            todo.command(&format!("import {flag} {}", path.display()));
             let id = todo.plan().next_ready().unwrap().id;
             todo.command(&format!("done {id}"));
-            assert_says(&todo.command(&format!("export {}", path.display())), "1 task marked.");
+            if !flag.is_empty() {
+                assert_eq!(fs::read(&path).unwrap(), *before);
+                assert_says(&todo.command(&format!("export {}", path.display())), "1 task marked.");
+            }
             let after = fs::read(&path).unwrap();
             let differences = Vec::from_iter(before.iter().zip(&after).filter(|(old, new)| old != new));
             assert_eq!((before.len(), differences), (after.len(), vec![(&b' ', &b'x')]));
@@ -50,9 +53,10 @@ fn finishing_one_task_changes_one_character_however_the_file_was_saved() {
 #[test]
 fn marks_are_set_in_the_files_own_dialect() {
     for (file, before, after) in [
-        ("a.md", "- [ ] a\n* [ ]* b\n1. [ ] c", "- [/] a\n* [-]* b\n1. [x] c"),
+        ("a.md", "- [ ] a\n* [ ]* b\n1. [ ] c", "- [ ] a\n* [ ]* ~~b~~\n1. [x] c"),
+        ("a.md", "- [ ] a\n- [ ] b\n- [ ] c\n- [~] d\n", "- [~] a\n- [ ] ~~b~~\n- [x] c\n- [~] d\n"),
         (".kiro/a.md", "- [ ] a\n- [ ] b\n- [-] c\n", "- [-] a\n- [ ] ~~b~~\n- [x] c\n"),
-        ("a.md", "☐ a\n☐ b\n☐ c\n", "☐ a\n☒ b\n☑ c\n"),
+        ("a.md", "☐ a\n☐ b\n☐ c\n", "☐ a\n☐ ~~b~~\n☑ c\n"),
         ("a.md", "- **✅ a**\n- b\n- c\n", "- **a**\n- ~~b~~\n- ✅ c\n"),
         ("a.md", "- a (done)\n- b\n- DONE c\n", "- a\n- ~~b~~\n- DONE c\n"),
         ("a.md", "- ✅ a\n- b\n- c\n", "- a\n- ~~b~~\n- ✅ c\n"),
@@ -69,7 +73,7 @@ fn marks_are_set_in_the_files_own_dialect() {
 
 #[test]
 fn a_tick_is_cleared_only_for_a_task_that_was_reopened_here() {
-    let mut todo = imported("- [x] a\n- [ ] b\n- [ ] c\n- [ ] d\n");
+    let mut todo = copied("- [x] a\n- [ ] b\n- [ ] c\n- [ ] d\n");
     for line in ["reopen 1", "cancel 3", "delete 4"] {
         todo.command(line);
     }
@@ -77,12 +81,12 @@ fn a_tick_is_cleared_only_for_a_task_that_was_reopened_here() {
     for _ in 0..2 {
         assert_says(
             &todo.command("export"),
-            "Marked completed in the file, and left so: #2, #3. Deleted here",
+            "although deleted from the plan: #4. Not marked, because their lines have changed since the last import: #2.",
         );
         assert_eq!(todo.read("TODO.md"), "- [ ] a\n- [x] b\n- [x] c\n- [ ] d\n");
     }
     todo.command("import");
-    assert_eq!(todo.outline(), "a, b completed, c cancelled, d deleted");
+    assert_eq!(todo.outline(), "a, b completed, c completed, d deleted");
 }
 
 #[test]
@@ -100,15 +104,15 @@ fn this_jobs_missing_tasks_are_added_under_their_headings() {
     todo.ok(r#"{"action":"add","phases":[{"name":"C","tasks":["z"]},{"name":"A","tasks":["last"]},{"name":"B","tasks":["y"]}]}"#);
     todo.ok(r#"{"action":"add","tasks":["top"]}"#);
     assert_eq!(
-        todo.command("export"),
-        "Updated TODO.md: 5 tasks added. Not added, since they belong to another file: #5."
+        todo.command("export TODO.md"),
+        "Updated TODO.md: 5 tasks added. Not added, because they belong to another file: #5."
     );
-    let expected = "# Title\n\n- [ ] top\n\n## A\n\n* [ ] a\n  * [ ] b\n* [ ] \\<between\\>\n* [ ] c\n* [ ] last\n\nProse.\n\n\
-                    ## B\n\nSoon.\n\n- [ ] y\n\n## C\n\n- [ ] z\n";
+    let expected = "# Title\n\n- [ ] top\n\n## A\n\n* [ ] a\n  * [ ] b\n  * [ ] \\<between\\>\n* [ ] c\n* [ ] last\n\nProse.\n\n\
+                    ## C\n\n- [ ] z\n\n## B\n\nSoon.\n\n- [ ] y\n";
     assert_eq!(todo.read("TODO.md"), expected.replace('\n', "\r\n"));
     assert_says(
         &(todo.command("import") + &todo.command("export")),
-        "No change: TODO.md has no new task or mark.No change",
+        "No change: TODO.md and the plan already agree.No change",
     );
 }
 
@@ -165,21 +169,21 @@ fn a_file_keeps_its_mode_and_its_link_and_a_read_only_one_is_left() {
 
 #[test]
 fn a_line_that_someone_took_out_is_named_and_not_put_back() {
-    let mut todo = imported("- [x] Old\n- [ ] Dig\n- [ ] Rake\n");
+    let mut todo = copied("- [x] Old\n- [ ] Dig\n- [ ] Rake\n");
     todo.write("TODO.md", "- [ ] Dig\n");
-    assert_says(&todo.command("import"), "No longer in the file, and still open here: #3.");
     assert_says(&todo.command("export"), "No longer in the file, and not put back: #1, #3.");
     assert_eq!(todo.read("TODO.md"), "- [ ] Dig\n");
 }
 
 #[test]
-fn a_namesake_under_a_new_label_is_not_the_one_that_gets_ticked() {
+fn a_namesake_under_a_new_caption_is_not_the_one_that_gets_ticked() {
     let mut todo = imported("**Front**\n- [ ] Add tests\n- [ ] Ship\n");
     todo.command("done 1");
-    todo.write("TODO.md", "**Back**\n- [ ] Add tests\n\n**Front**\n- [ ] Add tests\n- [ ] Ship\n");
-    todo.command("import");
+    let text = "**Back**\n- [ ] Add tests\n\n**Front**\n- [x] Add tests\n- [ ] Ship\n";
+    todo.save(text);
     todo.command("export");
-    assert_eq!(todo.read("TODO.md"), "**Back**\n- [ ] Add tests\n\n**Front**\n- [x] Add tests\n- [ ] Ship\n");
+    assert_eq!(todo.read("TODO.md"), text);
+    assert_eq!(&*todo.plan().next_ready().unwrap().subject, "Back: Add tests");
 }
 
 #[test]
@@ -187,78 +191,58 @@ fn a_task_that_the_model_made_anew_without_its_check_is_not_ticked() {
     let (mut todo, text) = (Todo::after(&[]), "- [ ] Dig\n  Check: `false`\n");
     todo.write("TODO.md", text);
     todo.command("import --checks");
+    todo.command("clear");
     todo.request();
-    todo.ok(r#"{"action":"clear"}"#);
     todo.ok(r#"{"action":"set","tasks":["Dig"],"done":[1]}"#);
     for _ in 0..2 {
-        assert_says(&todo.command("export"), "without the file's check, and not ticked: #1.");
+        assert_says(&todo.command("export"), "without the file's check: #1.");
         assert_eq!(todo.read("TODO.md"), text);
     }
 }
 
 #[test]
-fn work_that_was_done_is_ticked_although_the_model_has_replaced_the_plan() {
-    for (calls, after) in [
-        ([r#"{"done":[1,2]}"#, r#"{"action":"set","tasks":["c"]}"#], "- [x] a\n- [x] b\n- [ ] c\n"),
-        ([r#"{"done":[1,2]}"#, r#"{"action":"clear"}"#], "- [x] a\n- [x] b\n"),
-        (
-            [r#"{"done":[1]}"#, r#"{"action":"set","tasks":["b","c"],"done":[1,2]}"#],
-            "- [x] a\n- [x] b\n- [x] c\n",
-        ),
-        ([r#"{"start":[1]}"#, r#"{"action":"set","tasks":["b"],"done":[1]}"#], "- [ ] a\n- [x] b\n"),
-    ] {
-        let mut todo = imported("- [ ] a\n- [ ] b\n");
-        todo.request();
-        for call in calls {
-            todo.ok(call);
-        }
-        todo.restart(Mode::Print);
+fn a_box_that_someone_has_cleared_is_not_ticked_again() {
+    // The tick may have been the export's, or have been there already.
+    for at_first_export in ["- [ ] a\n- [ ] b\n", "- [x] a\n- [ ] b\n"] {
+        let mut todo = copied("- [ ] a\n- [ ] b\n");
+        todo.command("done 1");
+        todo.write("TODO.md", at_first_export);
         todo.command("export");
-        assert_eq!(todo.read("TODO.md"), after);
+        todo.write("TODO.md", "- [ ] a\n- [ ] b\n");
+        for _ in 0..2 {
+            assert_says(&todo.command("export"), "No change");
+        }
+        todo.command("import");
+        assert_eq!(todo.outline(), "a, b");
     }
 }
 
 #[test]
-fn an_earlier_plan_ticks_nothing_that_this_one_has_open() {
-    let mut todo = imported("- [ ] a\n- [ ] b\n");
-    for line in ["done 1 2", "clear", "import", "export"] {
-        todo.command(line);
-    }
-    assert_eq!(todo.read("TODO.md"), "- [ ] a\n- [ ] b\n");
-}
-
-#[test]
-fn details_that_the_file_has_wrong_are_named() {
-    for (call, says) in [
-        (r#"{"id":2,"removeBlockedBy":[1]}"#, "a dependency that the task does not: #2."),
-        (r#"{"id":2,"note":"Got it"}"#, "a note that the task does not: #2."),
-        (r#"{"id":2,"check":"off"}"#, "a check that the task does not: #2."),
-        (r#"{"id":2,"description":"Deep"}"#, "Described differently in the file, and left so: #2."),
-    ] {
+fn words_that_the_file_lacks_are_named() {
+    for call in [r#"{"id":2,"subject":"Sow"}"#, r#"{"id":2,"description":"Deep"}"#] {
         let mut todo = Todo::after(&[FLAT, r#"{"id":2,"blockedBy":[1],"note":"Needs seed","check":"make"}"#]);
         todo.command("export");
         assert_eq!(todo.command("export"), "No change to TODO.md.");
         todo.ok(call);
-        assert_says(&todo.command("export"), says);
+        assert_says(
+            &todo.command("export"),
+            "Worded differently in the plan, and left as the file has them: #2.",
+        );
     }
-    let mut todo = Todo::after(&[FLAT]);
-    todo.command("export");
-    todo.ok(r#"{"id":1,"subject":"Dig deep","status":"done"}"#);
-    assert_says(&todo.command("export"), "1 task marked. Worded differently in the file, and left so: #1.");
 }
 
 #[test]
-fn a_new_phase_is_no_part_of_the_section_that_the_file_ends_with() {
+fn a_new_phase_comes_after_the_last_and_before_the_closing_prose() {
     let mut todo = imported("## Story\n### Code\n- [ ] a\n\n## Notes\nProse.\n");
     todo.request();
     todo.ok(r#"{"subject":"b","phase":"Polish"}"#);
     todo.command("export");
-    assert_says(&todo.read("TODO.md"), "Prose.\n\n## Polish\n");
+    assert_says(&todo.read("TODO.md"), "- [ ] a\n\n### Polish\n\n- [ ] b\n\n## Notes");
 }
 
 /// Imports `before`, runs the commands, saves the file as `edited`, and gives what an export makes of that.
 fn exported_after_edit(before: &str, commands: &[&str], edited: &str) -> String {
-    let mut todo = imported(before);
+    let mut todo = copied(before);
     todo.restart(Mode::Print);
     for line in commands {
         match line.strip_prefix("save ") {
@@ -285,7 +269,7 @@ fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
         (
             "- [ ] T1 a\n- [ ] T2 Test\n",
             &["done 2"],
-            "- [ ] T1 b\n- [ ] T2 Test\n- [ ] T3 a\n- [!] T4 Test\n",
+            "- [ ] T1 b\n- [ ] T2 Test\n- [ ] T3 a\n- [ ] T4 Test\n",
         ),
         (
             "## 1.2 release\n- [ ] a\n- [ ] b\n",
@@ -299,17 +283,17 @@ fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
         ),
         (
             "## API\n- [ ] a\n- [ ] Test\n",
-            &["done 2", "save ## API\n- [ ] a\n", "import"],
+            &["done 2", "save ## API\n- [ ] a\n", "import --copy"],
             "## API\n- [ ] a\n## Docs\n- [ ] Test\n",
         ),
         (
             "## API\n- [ ] a\n- [ ] Test\n",
-            &["done 2", "save ## API\n- [ ] a\n", "import"],
+            &["done 2", "save ## API\n- [ ] a\n", "import --copy"],
             "## API\n- [ ] a\n- [!] Test\n",
         ),
         (
             "- [x] a\n- [x] b\n- [ ] c\n- [ ] d\n",
-            &["save - [ ] c\n- [ ] d\n", "import", "done 3 4"],
+            &["save - [ ] c\n- [ ] d\n", "import --copy", "done 3 4"],
             "- [!] c\n- [!] d\n- [ ] e\n",
         ),
         (
@@ -317,12 +301,8 @@ fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
             &["done 2"],
             "## API\n- [ ] a\n## UI\n- [ ] b\n- [ ] Test\n## Docs\n- [ ] c\n- [ ] Test\n",
         ),
-        ("- [ ] Test\n- [ ] Fix A\n", &["done 1 2"], "- [ ] Test\n- [ ] Fix B\n"),
-        (
-            "- [ ] a\n- [ ] b\n",
-            &["done 1 2", "clear", "export", "add c", "export"],
-            "- [ ] a\n- [ ] b\n- [ ] c\n",
-        ),
+        ("- [ ] Test\n- [ ] Fix A\n", &["done 1 2"], "- [!] Test\n- [ ] Fix B\n"),
+        ("- [ ] a\n- [ ] b\n", &["done 1 2", "clear", "add c", "export"], "- [ ] a\n- [ ] b\n- [ ] c\n"),
     ] {
         let exported = exported_after_edit(before, commands, &edited.replace("[!]", "[ ]"));
         assert_eq!(exported, edited.replace("[!]", "[x]"), "{before}");
@@ -330,35 +310,64 @@ fn a_tick_goes_to_its_own_line_however_the_file_was_edited() {
 }
 
 #[test]
-fn namesakes_that_set_lays_out_again_keep_their_own_lines() {
-    for (set, after) in [
+fn a_task_is_added_at_its_depth_and_after_its_neighbours_details() {
+    for (before, call, after) in [
         (
-            r#"{"action":"set","tasks":["Test","Fix","Test"],"done":[1]}"#,
-            "- [x] Test\n- [ ] Fix\n- [ ] Test\n",
+            "- [ ] a\n  More.\n  - [ ] b\n- [ ] c\n",
+            r#"{"subject":"N","after":1}"#,
+            "- [ ] a\n  More.\n  - [ ] b\n- [ ] N\n- [ ] c\n",
         ),
-        (r#"{"action":"set","tasks":["Fix","Test"],"done":[2]}"#, "- [x] Test\n- [ ] Fix\n- [x] Test\n"),
+        ("- [ ] a\n\t* [ ] b\n", r#"{"subject":"N","before":2}"#, "- [ ] a\n\t* [ ] N\n\t* [ ] b\n"),
+        (
+            "1. [ ] a\n   More.\n2. [ ] b",
+            r#"{"subject":"N","parent":1}"#,
+            "1. [ ] a\n   More.\n   - [ ] N\n2. [ ] b",
+        ),
+        (
+            "- [ ] a\n\nMore.\n\n- [ ] b\n",
+            r#"{"subject":"N","after":1}"#,
+            "- [ ] a\n\nMore.\n\n- [ ] N\n\n- [ ] b\n",
+        ),
+        (
+            "- [ ] 1. a\n- [ ] 1.1 b\n",
+            r#"{"subject":"1.2 N","parent":1}"#,
+            "- [ ] 1. a\n- [ ] 1.1 b\n- [ ] 1.2 N\n",
+        ),
+        (
+            "- [ ] a",
+            r#"{"subject":"[P] See [[Note]] #tag `Vec<T>`"}"#,
+            "- [ ] a\n- [ ] [P] See [[Note]] #tag `Vec<T>`\n",
+        ),
+        (
+            "- [ ] a\n",
+            r#"{"action":"add","tasks":[{"subject":"N","subtasks":["O"]},"P"]}"#,
+            "- [ ] a\n- [ ] N\n  - [ ] O\n- [ ] P\n",
+        ),
     ] {
-        let mut todo = imported("- [ ] Test\n- [ ] Fix\n- [ ] Test\n");
+        let mut todo = Todo::after(&[]);
+        todo.write("docs/tasks.md", before);
+        todo.command("import docs/tasks.md");
         todo.request();
-        todo.ok(r#"{"done":[1]}"#);
-        todo.ok(set);
+        todo.ok(call);
+        assert_eq!(todo.read("docs/tasks.md"), before);
+        let outline = (todo.outline(), todo.tree());
         todo.command("export");
-        assert_eq!(todo.read("TODO.md"), after);
+        assert_eq!(todo.read("docs/tasks.md"), after);
+        assert_says(&todo.command("import docs/tasks.md"), "No change");
+        assert_eq!((todo.outline(), todo.tree()), outline);
     }
 }
 
 #[test]
-fn the_next_jobs_item_is_not_ticked_and_the_answer_says_why() {
-    let (old, next) = ("- [ ] Login\n- [ ] Test\n- [ ] Ship\n", "- [ ] Billing\n- [ ] Test\n");
-    assert_eq!(
-        exported_after_edit(old, &["done 1 2", "clear", "add c"], &format!("{next}- [ ] c\n")),
-        format!("{next}- [ ] c\n")
-    );
-    let mut todo = imported(old);
-    todo.restart(Mode::Print);
-    todo.command("done 1-3");
-    todo.write("TODO.md", next);
-    assert_says(&todo.command("export"), "seems to hold a new job with such an item: #2.");
+fn what_the_model_set_aside_is_named_and_left_open() {
+    let text = "- [ ] a\n- [ ] b\n- [ ] c\n- [?] d\n";
+    let mut todo = imported(text);
+    todo.request();
+    todo.ok(r#"{"transitions":[{"id":1,"status":"cancelled","note":"No"},{"id":2,"status":"waiting","note":"Key"}]}"#);
+    todo.command("wait 3");
+    assert_says(&todo.command("export"), "cancelled them or set them waiting: #1, #2.");
+    assert_eq!(todo.read("TODO.md"), text.replace("[ ] c", "[?] c"));
+    assert_eq!(todo.tree(), "1 cancelled, 2 waiting, 3 waiting, 4 waiting");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn one_more_blocker_costs_one_id() {
     let mut todo =
         Todo::after(&[&grid(1, 100), &json!({ "id": 100, "blockedBy": Vec::from_iter(1..99) }).to_string()]);
     todo.ok(r#"{"id":100,"addBlockedBy":[99]}"#);
-    assert_eq!(todo.saved()[2], r#"{"v":2,"era":1,"edit":[{"id":100,"addBlockedBy":[99]}]}"#);
+    assert_eq!(todo.saved()[2], r#"{"v":3,"era":1,"edit":[{"id":100,"addBlockedBy":[99]}]}"#);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
         (1, "completed", "compl", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "{", "", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
         (1, "status", "stbtus", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
-        (1, "\"v\":2", "\"v\":1", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
+        (1, "\"v\":3", "\"v\":1", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
         (
             1,
             "\"era\"",
@@ -57,7 +57,7 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
             "Dig completed, Plant, Water, Rake in_progress",
         ),
         (1, "edit", "edi", Flaw::Damaged, "Dig, Plant, Water, Rake in_progress"),
-        (1, "\"v\":2", "\"v\":7", Flaw::Newer(7), "Dig, Plant, Water, Rake in_progress"),
+        (1, "\"v\":3", "\"v\":7", Flaw::Newer(7), "Dig, Plant, Water, Rake in_progress"),
         (
             2,
             "\"id\":4",
@@ -67,7 +67,7 @@ fn damage_costs_only_what_it_hit_and_is_told_once() {
         ),
         (2, "\"Rake\"", "7", Flaw::Damaged, "Dig completed, Plant, Water, (untitled) in_progress"),
         (0, "\"id\":2", "\"id\":null", Flaw::Damaged, "Dig completed, Water, Rake in_progress"),
-        (0, "\"v\":2", "\"v\":null", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
+        (0, "\"v\":3", "\"v\":null", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
         (0, "era", "zra", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
         (1, "era", "zra", Flaw::Damaged, "Dig completed, Plant, Water, Rake in_progress"),
     ] {

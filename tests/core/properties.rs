@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pi_todo_native::call::read;
-use pi_todo_native::plan::{Plan, Standing, Status, Task};
+use pi_todo_native::plan::{Author, Plan, Standing, Status, Task};
 use pi_todo_native::session::{Answer, Mode};
 use proptest::collection::vec;
 use proptest::option::weighted;
@@ -20,17 +20,22 @@ fn status() -> impl Strategy<Value = &'static str> {
 }
 
 /// Calls over few ids and whatever `text` gives, so that they often collide.
-fn call(text: impl Strategy<Value = String> + 'static) -> impl Strategy<Value = Value> {
+pub fn call(text: impl Strategy<Value = String> + 'static) -> impl Strategy<Value = Value> {
     let text = text.boxed();
     let maybe = || weighted(0.25, text.clone());
-    let links =
-        (weighted(0.3, vec(id(), 1..3)), weighted(0.1, id()), weighted(0.1, id()), weighted(0.1, id()));
+    let links = (
+        weighted(0.3, vec(id(), 1..3)),
+        weighted(0.1, id()),
+        weighted(0.1, id()),
+        weighted(0.1, id()),
+        weighted(0.3, id()),
+    );
     let fields =
         (weighted(0.8, status()), [maybe(), maybe(), maybe(), maybe(), maybe()], links, any::<bool>());
     let fields = fields.prop_map(|(status, [description, label, note, check, value], links, erase)| {
         json!({
             "status": status, "description": description, "activeForm": label, "note": note, "check": check,
-            "blockedBy": links.0, "addBlocks": links.1, "before": links.2, "after": links.3,
+            "blockedBy": links.0, "addBlocks": links.1, "before": links.2, "after": links.3, "parent": links.4,
             "metadata": value.map(|value| json!({ "k": (!erase).then_some(value) })),
         })
     });
@@ -60,12 +65,12 @@ fn call(text: impl Strategy<Value = String> + 'static) -> impl Strategy<Value = 
     ]
 }
 
-fn command() -> impl Strategy<Value = String> {
+pub fn command() -> impl Strategy<Value = String> {
     let verb = select(&["start", "done", "cancel", "reopen", "delete", "add", "wait"][..]);
     prop_oneof![
         5 => (verb, id()).prop_map(|(verb, id)| format!("{verb} {id}")),
-        2 => "move [1-7] (before|after) [1-7]",
-        1 => "clear|restore|check [1-7] (true|off)",
+        2 => "move [1-7] (before|after|under) [1-7]",
+        1 => "clear|restore|check ([1-7]|all) (true|off)",
     ]
 }
 
@@ -84,13 +89,28 @@ fn planned(calls: Vec<Value>) -> Todo {
     todo
 }
 
+/// A plan with sub-tasks and optional tasks, which is linked to no file.
+fn nested() -> Todo {
+    let mut todo = Todo::after(&[]);
+    let editor = todo.ask("edit");
+    todo.reply(editor, Some("- [ ] a\n  - [ ]* b\n    - [ ] c\n  - [ ] d\n## A\n- [ ]* a\n  - [ ] e\n"));
+    todo.restart(Mode::Print);
+    todo
+}
+
 /// The rules, checked the slow and obvious way, and the tables against them.
-fn assert_sound(plan: &Plan) {
+pub fn assert_sound(plan: &Plan) {
     let live: Vec<_> = plan.live_tasks().collect();
     assert_eq!(BTreeSet::from_iter(plan.phases().map(|phase| &*phase.name)).len(), plan.phases().count());
-    let named: Vec<_> = live.iter().filter(|task| !plan.phase(task.phase).name.is_empty()).collect();
+    assert!(plan.is_well_nested());
+    // A file may repeat itself, and so may a flat list.
+    let is_unique = |task: &&&Task| {
+        plan.links().is_empty() && (task.parent.is_some() || !plan.phase(task.phase).name.is_empty())
+    };
+    let named: Vec<_> = live.iter().filter(is_unique).collect();
     assert_eq!(
-        BTreeSet::from_iter(named.iter().map(|task| (task.phase, task.list, &*task.subject))).len(),
+        BTreeSet::from_iter(named.iter().map(|task| (task.phase, task.parent, task.list, &*task.subject)))
+            .len(),
         named.len()
     );
 
@@ -102,14 +122,26 @@ fn assert_sound(plan: &Plan) {
     }
     assert!(waiting.is_empty(), "a cycle");
 
-    let open = live.iter().filter(|task| task.status.is_open()).count();
+    let with_parents = |task| [task].into_iter().chain(plan.ancestors(task));
+    let is_work = |task| {
+        let is_set_aside = with_parents(task).any(|task| task.optional && task.status == Status::Pending);
+        task.status == Status::InProgress || (task.status.is_open() && !is_set_aside)
+    };
+    let open = live.iter().filter(|task| is_work(task)).count();
     assert_eq!(
         (plan.open_tasks().count(), plan.progress().open(), plan.overall().live()),
         (open, open, live.len())
     );
     assert!(!(plan.list().finished && open > 0));
-    let is_ready = |task: &&&Task| task.status == Status::Pending && plan.holding(task).next().is_none();
-    assert!(plan.listed(Standing::Ready, None).eq(live.iter().filter(is_ready).copied()));
+    let holds = |task: &Task| {
+        task.status == Status::Waiting
+            || (task.status.is_open() && task.blocked_by.iter().any(|id| is_work(&plan[id])))
+    };
+    let ready = live.iter().copied().filter(|&task| {
+        let has_open_subtask = live.iter().any(|other| plan.is_under(other, task.id) && is_work(other));
+        task.status == Status::Pending && is_work(task) && !has_open_subtask && !with_parents(task).any(holds)
+    });
+    assert!(plan.listed(Standing::Ready, None).eq(ready));
     assert_eq!(plan.has_open_check(), live.iter().any(|task| task.status.is_open() && task.has_check()));
     for task in &live {
         assert!(!plan.named(&task.subject, Some(task.phase)).is_empty());
@@ -124,9 +156,15 @@ fn content(plan: &Plan) -> Value {
     let task = |task: &&Task| {
         let blockers =
             BTreeSet::from_iter(task.blocked_by.iter().filter_map(|id| live.iter().position(|t| t.id == id)));
-        let texts =
-            json!([task.subject, task.description, task.active_form, task.note, task.check, task.metadata]);
-        json!([plan.phase(task.phase).name, task.status, texts, blockers])
+        let texts = json!([
+            task.subject,
+            task.description,
+            task.active_form,
+            task.note,
+            task.check_text(),
+            task.metadata
+        ]);
+        json!([plan.phase(task.phase).name, plan.depth(task), task.optional, task.status, texts, blockers])
     };
     let phases = Vec::from_iter(plan.phases().filter(|phase| plan.is_shown(phase)).map(|phase| &phase.name));
     json!([phases, live.iter().map(task).collect::<Value>()])
@@ -135,7 +173,7 @@ fn content(plan: &Plan) -> Value {
 /// A task file as people write them, line by line.
 fn task_file() -> impl Strategy<Value = String> {
     let line = prop_oneof![
-        6 => r"(|  |\t)(-|\*|1\.) \[[ x/?-]\] [a-c]",
+        6 => r"(|  |\t)(-|\*|1\.) \[[ x/?-]\]\*? [a-c]",
         2 => "(|  )- [a-c]",
         2 => "#{1,3} [A-C]",
         2 => "|Prose|  More|---|```\n- \\[ \\] code\n```",
@@ -150,15 +188,15 @@ fn without_marks(text: &str) -> Vec<String> {
     let unmarked = ["x", "/", "?", "-"]
         .iter()
         .fold(text.to_owned(), |text, mark| text.replace(&format!("[{mark}]"), "[ ]"));
-    unmarked.lines().map(String::from).collect()
+    unmarked.replace("~~", "").lines().map(String::from).collect()
 }
 
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_rules_hold_and_every_prefix_restores(steps in vec((call("[a-eA]"), weighted(0.3, prop_oneof![command(), "undo"])), 1..40)) {
-        let mut todo = planned(Vec::new());
+    fn the_rules_hold_and_every_prefix_restores(is_nested in any::<bool>(), steps in vec((call("[a-eA]"), weighted(0.3, prop_oneof![command(), "undo"])), 1..40)) {
+        let mut todo = if is_nested { nested() } else { planned(Vec::new()) };
         for (call, command) in steps {
             let (before, saved) = (todo.plan().clone(), todo.saved().len());
             if let Err(refused) = todo.call(&call.to_string()) {
@@ -252,12 +290,16 @@ proptest! {
     #[test]
     fn undo_walks_back_through_the_persons_edits(calls in vec(call("[a-e]"), 1..12), commands in vec(command(), 1..10)) {
         let mut todo = planned(calls);
-        let state = |plan: &Plan| (Vec::from_iter(plan.live_tasks().cloned()), plan.list());
+        // To repeat a status that the model gave only makes it the person's word, and that is no edit.
+        let unsigned = |task: &Task| Task { closed_by: Author::Person, waiting_by: Author::Person, ..task.clone() };
+        let state = |plan: &Plan| (Vec::from_iter(plan.live_tasks().map(unsigned)), plan.list());
         let mut earlier = Vec::new();
         for line in commands {
             let before = state(todo.plan());
+            let saved = todo.saved().len();
             todo.ask(&line);
-            if todo.told().is_ok_and(|text| text != "No change.") {
+            let only_signs = ["cancel", "delete", "wait"].iter().any(|verb| line.starts_with(verb)) && state(todo.plan()) == before;
+            if todo.saved().len() > saved && !only_signs {
                 earlier.push(before);
             }
         }
@@ -277,8 +319,8 @@ proptest! {
             copy.write(&file, &text);
             copy.command(&format!("import --checks {file}"));
             prop_assert_eq!(content(copy.plan()), content(todo.plan()), "{}", text);
-            let answer = todo.command(&format!("import {file}"));
-            prop_assert!(answer.starts_with("No change") && !answer.contains("line"), "{}\n{}", answer, text);
+            let answer = todo.command(&format!("import --no-checks {file}"));
+            prop_assert!(answer.starts_with("No change") && !answer.contains("start of a list item"), "{}\n{}", answer, text);
         }
     }
 
