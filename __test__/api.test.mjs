@@ -125,7 +125,15 @@ test("no argument ends the process", () => {
   }
 });
 
-for (const name of ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0", "format-1", "format-2", "format-2-files"]) {
+for (const name of [
+  "pi9-todo-0.1.0",
+  "pi9-todo-0.3.7",
+  "rpiv-todo-2.11.0",
+  "format-1",
+  "format-2",
+  "format-2-files",
+  "format-3",
+]) {
   test(`the session ${name} opens whole`, () => {
     const plan = restore(session(name));
     const expected = JSON.parse(read(`sessions/${name}.tasks.json`));

@@ -2,14 +2,14 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { todo } from "./support/model.mjs";
-import { fixture, print, startRpc } from "./support/pi.mjs";
-import { done, outline, SET, shown, taskIn } from "./support/plans.mjs";
+import { call, todo } from "./support/model.mjs";
+import { fixture, print, resume, startRpc } from "./support/pi.mjs";
+import { done, outline, SET, shown, taskIn, WITH_CONTROLS } from "./support/plans.mjs";
 import { KEYS, startTui } from "./support/tui.mjs";
 
 const SPEC = fs.readFileSync(fixture("task-files", "spec-kit.md"), "utf8");
 
-test("import, finish a task, export: one byte differs, and the link and the mode stay", async (t) => {
+test("import and finish a task: one byte differs, and the link and the mode stay", async (t) => {
   const saved = Buffer.from(`\ufeff${SPEC.replaceAll("\n", "\r\n")}`, "utf16le");
   const pi = await startRpc(t, { files: { "work/specs/tasks.md": saved } });
   const file = pi.at("work/specs/tasks.md");
@@ -18,11 +18,73 @@ test("import, finish a task, export: one byte differs, and the link and the mode
   assert.match(await pi.command("/todos import"), /\d+ tasks/);
   assert.match(await pi.command("/todos import specs/tasks.md"), /^No change/);
   await pi.prompt([done(Number((await pi.command("/todos")).match(/○ #(\d+)/)[1]))]);
-  await pi.command("/todos export");
   const written = fs.readFileSync(file);
   assert.deepEqual([written.length, written.filter((byte, at) => byte !== saved[at]).length], [saved.length, 1]);
   assert.ok(fs.lstatSync(pi.at("work/TODO.md")).isSymbolicLink());
   assert.equal(fs.statSync(file).mode & 0o777, 0o640);
+});
+
+const NESTED = `# Garden
+
+## Beds
+
+- [ ] 1. Prepare the bed
+  - [ ] 1.1 Dig
+    Two spades deep.\x20\x20
+  - [ ] 1.2 Rake
+  - [ ]* 1.3 Label the rows
+- [ ] 2. Sow
+
+<!-- Keep this. -->`.replaceAll("\n", "\r\n");
+
+test("a job that is killed goes on from its file, which was edited by hand meanwhile", async () => {
+  const job = ["/todos import tasks.md", "/todos run"];
+  const options = { extensions: WITH_CONTROLS, files: { "work/tasks.md": NESTED } };
+  const killed = await print(job, [done(2), done(3), call("die")], options);
+  const file = killed.at("work/tasks.md");
+  const ticked = NESTED.replace("[ ] 1.1", "[x] 1.1").replace("[ ] 1.2", "[x] 1.2");
+  assert.deepEqual([killed.code, fs.readFileSync(file, "utf8")], [null, ticked]);
+
+  const edited = ticked.replace("1.1 Dig", "1.1 Dig (a1b2c3d)").replace("2. Sow", "2. Sow peas\r\n  * [ ] Water them");
+  fs.writeFileSync(file, edited);
+  const again = await print(job, [done(1), done(6), done(5)], { extensions: WITH_CONTROLS, dir: killed.dir });
+  assert.equal(again.code, 0, again.stderr);
+  assert.equal(fs.readFileSync(file, "utf8"), edited.replaceAll("[ ] ", "[x] "));
+});
+
+test("the model's own tick stands, but is cleared where a check was due", async (t) => {
+  const text = "- [ ] Dig\n  Check: `true`\n- [ ] Rake\n";
+  const pi = await startRpc(t, { files: { "work/TODO.md": text } });
+  await pi.command("/todos import --checks");
+  await pi.prompt([call("write", { path: "TODO.md", content: text.replaceAll("[ ]", "[x]") })]);
+  assert.equal(fs.readFileSync(pi.at("work/TODO.md"), "utf8"), text.replace("[ ] Rake", "[x] Rake"));
+  assert.match(JSON.stringify(pi.requests.at(-1).messages.at(-1)), /#1.*todo/);
+  assert.equal(await shown(pi), "○ Dig, ✓ Rake");
+});
+
+test("/tree, a fork, a carry and a resume take the file's ticks and clear none", async (t) => {
+  const pi = await startRpc(t, { extensions: WITH_CONTROLS, files: { "work/TODO.md": "- [ ] Dig\n- [ ] Rake\n" } });
+  const file = pi.at("work/TODO.md");
+  const expectDug = async (session) =>
+    assert.deepEqual(
+      [await shown(session), fs.readFileSync(file, "utf8")],
+      ["✓ Dig, ○ Rake", "- [x] Dig\n- [ ] Rake\n"],
+    );
+  await pi.command("/todos import");
+  await pi.prompt();
+  const early = pi.entries().at(-1).id;
+  await pi.prompt([done(1)]);
+  const { messages } = await pi.send({ type: "get_fork_messages" });
+  await pi.command(`/go ${early}`);
+  await expectDug(pi);
+  await pi.send({ type: "fork", entryId: messages[1].entryId });
+  await expectDug(pi);
+  await pi.stop();
+  await expectDug(await resume(t, pi));
+
+  fs.appendFileSync(file, "- [ ] Sow\n");
+  await print(["/todos carry", "/todos done 3"], [], { dir: pi.dir });
+  assert.equal(fs.readFileSync(file, "utf8"), "- [x] Dig\n- [ ] Rake\n- [x] Sow\n");
 });
 
 test("a file's check is kept only when the person has seen it and agrees", async (t) => {
@@ -35,8 +97,8 @@ test("a file's check is kept only when the person has seen it and agrees", async
     assert.equal(taskIn(pi, 1).check, agrees ? "make hole" : undefined);
   }
   const unasked = await print(["/todos import", "Go."], [], { files });
-  assert.match(unasked.stderr, /--checks/);
-  assert.equal(taskIn(unasked, 1).check, undefined);
+  assert.match(unasked.stderr, /--checks.*--no-checks/);
+  assert.deepEqual([unasked.code, outline(unasked.entries())], [1, []]);
 });
 
 test("an edit applies over the model's changes, comes back when it cannot, and is undone as one", async (t) => {

@@ -124,16 +124,17 @@ test("a damaged entry and a newer one are told once, and the next write is a che
   const text = fs.readFileSync(pi.sessionFile(), "utf8");
   const broken = text
     .replace(/("at":\d+,"done":)\[1\]/, '$1["?"]')
-    .replace(/"v":2(,"era":1,"at":\d+,"done":\[2)/, '"v":3$1');
+    .replace(/"v":3(,"era":1,"at":\d+,"done":\[2)/, '"v":4$1');
   fs.writeFileSync(pi.sessionFile(), broken);
   const again = await resume(t, pi);
   await again.prompt([done(3)]);
-  assert.match(again.notices().join("\n"), /^[^\n]*damaged[^\n]*\n[^\n]*format 3[^\n]*$/);
+  assert.match(again.notices().join("\n"), /^[^\n]*damaged[^\n]*\n[^\n]*format 4[^\n]*$/);
   assert.equal(await shown(again), "▶ Dig, ○ Plant, ✓ Water");
   assert.deepEqual(restore(again.entries()).warnings, []);
 });
 
-for (const name of ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0", "format-1", "format-2"]) {
+const PEERS = ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0"];
+for (const name of [...PEERS, "format-1", "format-2", "format-2-files", "format-3"]) {
   test(`the session ${name} goes on`, async (t) => {
     const file = fixture("sessions", `${name}.jsonl`);
     const before = tasksOf(restore(readEntries(file)));
@@ -145,6 +146,32 @@ for (const name of ["pi9-todo-0.1.0", "pi9-todo-0.3.7", "rpiv-todo-2.11.0", "for
     assert.deepEqual([after.pop().subject, after], ["Ship it", before]);
   });
 }
+
+/** Opens a saved session, with the task file that belongs to it. */
+async function openWithFile(t, name) {
+  const [session, text] = ["jsonl", "md"].map((type) =>
+    fs.readFileSync(fixture("sessions", `${name}.${type}`), "utf8"),
+  );
+  const files = { "sessions/old.jsonl": session, "work/tasks.md": text };
+  const pi = await startRpc(t, { files, args: ["--tools", "todo,bash", "--session", "../sessions/old.jsonl"] });
+  return { pi, text, read: () => fs.readFileSync(pi.at("work/tasks.md"), "utf8") };
+}
+
+test("a session of format 2 ticks its file only once that is imported again", async (t) => {
+  const { pi, text, read } = await openWithFile(t, "format-2-files");
+  await pi.prompt([done(10)]);
+  assert.equal(read(), text);
+  await pi.command("/todos import --checks tasks.md");
+  assert.equal(read(), text.replace("[ ] Write tests", "[x] Write tests").replace("[ ] 6.", "[x] 6."));
+});
+
+test("a session of format 3 follows its file, and keeps its checks", async (t) => {
+  const { pi, text, read } = await openWithFile(t, "format-3");
+  await pi.prompt([done(3), done(5)]);
+  assert.match(pi.results().at(-2).text, /Check passed.*test -f tasks.md/s);
+  assert.ok(pi.results().at(-1).isError);
+  assert.equal(read(), text.replace("[ ] 1.2", "[x] 1.2"));
+});
 
 test("a plan that was reshaped comes back in its order", async (t) => {
   const first = await startRpc(t);
