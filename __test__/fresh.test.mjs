@@ -6,7 +6,9 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { bash, call, todo } from "./support/model.mjs";
 import { print, resume, startRpc } from "./support/pi.mjs";
 import { done, numbered } from "./support/plans.mjs";
+import { APIS, serveThinkingModel } from "./support/providers.mjs";
 import { assertEachExtendsTheLast, memos, textOf } from "./support/requests.mjs";
+import { startTui } from "./support/tui.mjs";
 
 const FRESH_ENTRY = "pi-todo-native:fresh";
 const TOLD = /have left your context.*read again what you need/;
@@ -229,3 +231,75 @@ test("a later compaction lists the files of the work that went", async (t) => {
   const { details } = await pi.send({ type: "compact" });
   assert.deepEqual([details.readFiles, details.modifiedFiles], [["BULK", "small"], ["hole.txt"]]);
 });
+
+test("the summariser is given the notes, since the calls that held them have gone", async (t) => {
+  const settings = { compaction: { keepRecentTokens: 1 } };
+  const pi = await run(t, [finish(1, "The soil is clay"), MUCH, done(2), done(3, 4), "Done."], { settings });
+  await pi.send({ type: "compact" });
+  assert.ok(pi.model.summaries.some((request) => holds(request, "The soil is clay")));
+});
+
+test("files that a script changed count, and those changed before the plan do not", async (t) => {
+  const pi = await startRpc(t, { files: FILES, args: ["--tools", "read,write,todo,codemode"] });
+  await pi.prompt([write("before.txt")]);
+  await pi.command("/todos import TODO.md");
+  const code = `await tools.write({ path: "hole.txt", content: "" }); await tools.todo({ done: [1] });`;
+  await pi.prompt([MUCH, call("codemode", { code }), STOP], "/todos run --fresh");
+  assert.match(memos(firstFresh(pi)).at(-1), /Next is #2 "Plant".*\n#1 "Dig" Changed: "hole.txt"\n/s);
+});
+
+test("the transcript stays whole, with one line to say what happened", async (t) => {
+  const pi = await startTui(t, { files: FILES, rows: 120 });
+  await pi.type("/todos import TODO.md");
+  await pi.prompt([bash("echo early-$((6*7))"), MUCH, done(1), done(2, 3, 4), "Done."], "/todos run --fresh");
+  const screen = await pi.sees(/Fresh context: about 4\d,000 tokens of finished work are no longer sent\./);
+  assert.match(screen, /early-42.*Fresh context/s);
+  assert.equal(screen.split("Fresh context").length, 2);
+});
+
+for (const api of APIS) {
+  test(`the requests of Pi's ${api} adapter are well formed, and hold nothing stale`, async (t) => {
+    const turns = [
+      ["The skill first.", read("SKILL.md"), read("small")],
+      MUCH,
+      "Shall I go on?",
+      ["That is dug.", done(1), read("small")],
+      MUCH,
+      done(2),
+      read("small"),
+      done(3, 4),
+      "Done.",
+    ];
+    const { requests, provider, itemsOf } = await serveThinkingModel(t, api, turns);
+    const files = {
+      ...FILES,
+      "work/SKILL.md": "The secret",
+      "agent/models.json": { providers: { scripted: provider } },
+    };
+    const pi = await print(["/todos import TODO.md", "/todos run --fresh"], [], { files });
+    assert.equal(pi.code, 0, pi.stderr);
+    await print(["Is it done?"], [], { files, dir: pi.dir, args: ["-c"] });
+
+    // Answers 3 and 5 bring the fresh starts. Each request has the thinking of the answers since, and of no others.
+    const boundTo = (request) => [...new Set(JSON.stringify(request).match(/(?<=BOUND_)\d+/g))].join("");
+    assert.deepEqual(requests.map(boundTo), ["", "0", "01", "012", "", "4", "", "6", "67", "678"]);
+    for (const request of requests) {
+      const items = itemsOf(request);
+      const ids = (kind) => items.filter((item) => item.kind === kind).map((item) => item.id);
+      assert.deepEqual(ids("result"), ids("call"));
+      assert.doesNotMatch(items.map((item) => item.kind).join(), /result,user/);
+      assert.doesNotMatch(JSON.stringify(request), /No result provided/);
+    }
+    assert.match(JSON.stringify(requests[4]), /The skill first.*The secret.*Shall I go on.*That is dug.*A small file/);
+
+    // Anthropic's mark for the cache moves to the end of each request.
+    const unmarked = (request) =>
+      JSON.parse(JSON.stringify(request, (key, value) => (key === "cache_control" ? undefined : value)));
+    assertEachExtendsTheLast(
+      requests
+        .slice(6)
+        .map(unmarked)
+        .map(({ tools, messages, input }) => ({ tools, messages: messages ?? input })),
+    );
+  });
+}

@@ -19,11 +19,12 @@ const DOLLARS_A_MILLION = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0 };
 export async function serveModel() {
   const script = [];
   const requests = [];
+  const summaries = [];
   let calls = 0;
   const server = http.createServer(async (request, response) => {
     const body = await json(request);
     const isTurn = body.tools?.length > 0;
-    if (isTurn) requests.push(body);
+    (isTurn ? requests : summaries).push(body);
     const turn = isTurn ? (script.shift() ?? "ok") : "A summary of the work so far.";
     const parts = [typeof turn === "function" ? await turn(body) : turn].flat();
     if (parts[0] instanceof Error) {
@@ -60,7 +61,13 @@ export async function serveModel() {
   return {
     script,
     requests,
-    provider: { baseUrl, api: "openai-completions", apiKey: "none", models: [{ id: "model", cost: DOLLARS_A_MILLION }] },
+    summaries,
+    provider: {
+      baseUrl,
+      api: "openai-completions",
+      apiKey: "none",
+      models: [{ id: "model", cost: DOLLARS_A_MILLION }],
+    },
     close() {
       server.closeAllConnections();
       server.close();
