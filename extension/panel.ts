@@ -10,9 +10,10 @@ const BINDINGS = ["up", "down", "pageUp", "pageDown", "confirm", "cancel"] as co
 const BORDER_ROWS = 1;
 
 /** Resolves when the panel closes, to the `/todos` line that it leaves to be carried out, if any. */
-export function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): Promise<string | undefined> {
+export async function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): Promise<string | undefined> {
   const { session, host } = link;
-  const closed = ui.custom<string | undefined>((tui, theme, keybindings, done) => {
+  let command: string | undefined;
+  const closed = ui.custom<void>((tui, theme, keybindings, done) => {
     const area = (width: number) => ({ width, height: tui.terminal.rows, margin: screen.margin, expanded: false });
     const keyFor = (binding: "confirm" | "cancel") => keybindings.getKeys(`tui.select.${binding}`)[0] ?? "";
     const border = new DynamicBorder((text) => theme.fg("border", text));
@@ -26,8 +27,8 @@ export function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): P
     const send = (input: PanelInput): void => {
       const action = link.take(session.panelInput(encode(input), host));
       if (input.kind !== "typing") line = undefined;
-      if (action.kind === "close") done(undefined);
-      if (action.kind === "command") done(action.line);
+      if (action.kind === "command") command = action.line;
+      if (action.kind === "close" || action.kind === "command") done();
       if (action.kind !== "ask") return;
       const onSubmit = (text?: string) => send({ kind: "text", text });
       line = Object.assign(new Input(), { onSubmit, onEscape: onSubmit });
@@ -70,5 +71,6 @@ export function showPanel(ui: ExtensionUIContext, link: Link, screen: Screen): P
     };
     return panel;
   });
-  return screen.covered(closed);
+  await screen.covered(closed);
+  return command;
 }

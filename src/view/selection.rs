@@ -12,6 +12,8 @@ const TASKS_OF_A_PHASE: usize = 5;
 const PHASE_ROWS: usize = 5;
 /// The editor, the footer, the status line and a little of the transcript.
 const ROWS_FOR_PI: usize = 10;
+/// How many tasks of a full phase are passed over in search of other phases' tasks.
+const MAX_PASSED_OVER: usize = 100;
 
 /// What fits under the heading.
 pub(super) struct Selection<'a> {
@@ -142,7 +144,7 @@ impl<'a, 'o> Picker<'a, 'o> {
         let plan = self.plan;
         for id in self.ids.clone() {
             for parent in plan.parents(&plan[id]) {
-                self.add_rows(&[parent]);
+                self.add_rows(parent, &[]);
             }
         }
         true
@@ -181,7 +183,7 @@ impl<'a, 'o> Picker<'a, 'o> {
     }
 
     fn pick_from_any_phase(&mut self, tasks: impl Iterator<Item = &'a Task>) {
-        for task in tasks {
+        for task in tasks.take(self.max_rows.saturating_add(MAX_PASSED_OVER)) {
             if !self.is_in_full_phase(task) && !self.pick_with_parents(task) {
                 break;
             }
@@ -199,23 +201,24 @@ impl<'a, 'o> Picker<'a, 'o> {
     /// False if there is no room for the task together with `parents`.
     fn pick(&mut self, task: &'a Task, parents: &[&'a Task]) -> bool {
         let is_new = !self.ids.contains(&task.id);
-        let fits = self.add_rows(&[&[task], parents].concat());
+        let fits = self.add_rows(task, parents);
         if fits && is_new && task.phase == self.current.id {
             self.room_in_phase = self.room_in_phase.saturating_sub(1);
         }
         fits
     }
 
-    /// Gives a row to all of `tasks`, which are of one phase, or to none.
-    fn add_rows(&mut self, tasks: &[&'a Task]) -> bool {
-        let phase = self.plan.phase(tasks[0].phase);
-        let task_rows = self.ids.len() + tasks.iter().filter(|task| !self.ids.contains(&task.id)).count();
+    /// Gives a row to the task and to all of `parents`, or to none of them.
+    fn add_rows(&mut self, task: &Task, parents: &[&Task]) -> bool {
+        let phase = self.plan.phase(task.phase);
+        let family = || parents.iter().map(|parent| parent.id).chain([task.id]);
+        let task_rows = self.ids.len() + family().filter(|id| !self.ids.contains(id)).count();
         let needs_phase_row = self.shows_phases && !self.phases.contains_key(&phase.index);
         let rows = task_rows + self.phases.len() + usize::from(needs_phase_row);
         if task_rows > self.max_tasks || rows > self.max_rows {
             return false;
         }
-        self.ids.extend(tasks.iter().map(|task| task.id));
+        self.ids.extend(family());
         if needs_phase_row {
             self.phases.insert(phase.index, phase);
         }

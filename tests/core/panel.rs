@@ -78,10 +78,10 @@ fn a_task_moves_among_its_siblings_with_its_sub_tasks() {
         ("J", "1, 2, 3, .7, .4, ..5, ..6, 8", "#4 is the last sub-task of #3. Press < to take it out."),
         (">", "1, 2, 3, .7, ..4, ...5, ...6, 8", "Moved"),
         (">", "1, 2, 3, .7, ..4, ...5, ...6, 8", "no task above it"),
-        ("< <", "1, 2, 3, .7, 4, .5, .6, 8", "Moved"),
+        ("< shift+<", "1, 2, 3, .7, 4, .5, .6, 8", "Moved"),
         ("<", "1, 2, 3, .7, 4, .5, .6, 8", "#4 is not a sub-task."),
         ("K", "1, 2, 4, .5, .6, 3, .7, 8", "Moved"),
-        ("K K", "1, 4, .5, .6, 2, 3, .7, 8", "Moved"),
+        ("K shift+k", "1, 4, .5, .6, 2, 3, .7, 8", "Moved"),
         ("J J", "1, 2, 4, .5, .6, 3, .7, 8", "Moved"),
     ] {
         press(&mut todo, key);
@@ -137,6 +137,8 @@ fn options_and_phases_complete() {
     let values = |typed| Vec::from_iter(todo.session.complete(typed).into_iter().map(|found| found.value));
     assert_eq!(values("run Beds --max-c"), ["run Beds --max-cost"]);
     assert_eq!(values("import --c"), ["import --checks", "import --copy"]);
+    let label = |typed| json!(todo.session.complete(typed))[0]["label"].clone();
+    assert_eq!([label("imp"), label("ru")], ["import [FILE]", "run [PHASE|ID…|N]"]);
     assert_eq!(values("run be"), ["run Beds"]);
     assert_eq!([values("run Beds"), values("run "), values("run T004")].concat(), [""; 0]);
 }

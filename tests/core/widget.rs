@@ -1,7 +1,9 @@
+use pi_todo_native::plan::Standing;
 use pi_todo_native::session::{Settling, Viewport};
+use proptest::prelude::*;
 use serde_json::json;
 
-use crate::support::{FLAT, GARDEN, Todo, assert_says, grid};
+use crate::support::{FLAT, GARDEN, Todo, assert_says, grid, seeded};
 
 #[test]
 fn rows_keep_plan_order_and_finished_ones_go_first() {
@@ -279,4 +281,34 @@ fn a_check_has_a_row_unless_the_refusal_shows_it() {
     assert_eq!(row(&[2], "failed", false), "");
     assert_eq!(row(&[2], "failed", true), "Check of #2 failed\n  $ make");
     assert_eq!(row(&[], "passed", false), "Check of a new task passed\n  $ make");
+}
+
+fn command() -> impl Strategy<Value = String> {
+    let verbs = vec!["start", "done", "done", "wait", "cancel", "reopen", "delete", "run"];
+    prop_oneof![
+        8 => (prop::sample::select(verbs), 1..11).prop_map(|(verb, id)| format!("{verb} #{id}")),
+        2 => (1..11, 1..11).prop_map(|(id, parent)| format!("move #{id} under #{parent}")),
+        2 => prop::sample::select(vec!["stop", "run Beds", "add New", "undo", "done #1-6 #8"]).prop_map(String::from),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, ..seeded() })]
+
+    #[test]
+    fn any_plan_fits_and_shows_its_work_in_progress(steps in prop::collection::vec((command(), any::<bool>()), 1..16)) {
+        let mut todo = nested();
+        for (line, is_new_prompt) in steps {
+            if is_new_prompt {
+                todo.session.prompt_started();
+            }
+            todo.ask(&line);
+            for (height, expanded) in [(5, false), (14, false), (14, true), (24, false)] {
+                prop_assert!(todo.widget(height, expanded).len() <= (height / 2).max(2));
+            }
+            let all = todo.widget(60, true).join("\n");
+            prop_assert_eq!(all.matches('▶').count(), todo.plan().progress().of(Standing::InProgress), "{}", all);
+            prop_assert!(!all.contains(" more"), "{}", all);
+        }
+    }
 }

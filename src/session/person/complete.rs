@@ -8,7 +8,7 @@ use super::verbs::{SUBCOMMANDS, Subcommand, Verb, split_word};
 use crate::change::{leading_tasks, names_tasks};
 use crate::plan::{Phase, Status, Task, TaskId};
 use crate::session::Session;
-use crate::text::{as_label, clip, count, fold};
+use crate::text::{as_label, clip, fold};
 
 const MAX_COMPLETIONS: usize = 50;
 const MAX_PHASES: usize = 20;
@@ -81,8 +81,9 @@ impl Session {
             let words = run_words::for_phase(plan, phase);
             Completion {
                 value: format!("{verb} {words}"),
+                // Pi cuts a label at about 30 columns, so the description has the words in full.
+                description: format!("{} open in {words}", plan.progress_in(phase).open()),
                 label: words,
-                description: count(plan.progress_in(phase).open(), "open task"),
             }
         };
         plan.listed_phases(..).filter(suits).take(MAX_PHASES).map(complete).collect()
@@ -127,7 +128,7 @@ fn complete_verb(start: &str) -> Vec<Completion> {
     // No space follows the name, since Pi answers a Tab after one with file names.
     let complete = |subcommand: &Subcommand| Completion {
         value: subcommand.name.into(),
-        label: subcommand.usage(),
+        label: subcommand.short_usage(),
         description: subcommand.meaning.into(),
     };
     SUBCOMMANDS.iter().filter(|subcommand| subcommand.name.starts_with(start)).map(complete).collect()

@@ -126,7 +126,8 @@ pub enum PanelAction {
 impl Session {
     pub(super) fn open_panel(&mut self) -> Answer {
         self.person.panel = Panel::default();
-        self.select(self.plan().most_pressing().map(|task| task.id));
+        let of_run = self.runs.current().and_then(|run| run.next_task(self.plan()));
+        self.select(of_run.or_else(|| self.plan().most_pressing()).map(|task| task.id));
         Answer::Panel
     }
 
@@ -137,7 +138,7 @@ impl Session {
         self.sync(host);
         self.effects.redraw = true;
         match input {
-            PanelInput::Key { key } => return self.press(&key, host),
+            PanelInput::Key { key } => return self.press(&as_typed(key), host),
             PanelInput::Text { text } => return self.take_typed(text, host),
             PanelInput::Typing { text } => {
                 if let Some(Prompt::Search { from }) = self.person.panel.prompt {
@@ -208,11 +209,11 @@ impl Session {
             ("t", Some(task)) => return self.prompt(Prompt::Check(task.id), &task.check.text()),
             ("/", Some(task)) => return self.prompt(Prompt::Search { from: task.id }, ""),
             ("n", Some(_)) => self.go_to_match(1),
-            ("N" | "shift+n", Some(_)) => self.go_to_match(-1),
-            ("R" | "shift+r", Some(task)) => {
+            ("N", Some(_)) => self.go_to_match(-1),
+            ("R", Some(task)) => {
                 return self.prompt(Prompt::Run, &run_words::for_task(self.plan(), &task));
             }
-            ("P" | "shift+p", Some(task)) => {
+            ("P", Some(task)) => {
                 let words = run_words::for_phase(self.plan(), self.plan().phase(task.phase));
                 return self.prompt(Prompt::Run, &words);
             }
@@ -237,8 +238,8 @@ impl Session {
     /// `None` for a key that edits nothing.
     fn edit_for_key(&self, key: &str, task: &Task) -> Option<Result<Edit, String>> {
         Some(match key {
-            "K" | "shift+k" | "shift+up" => nudge::up(self.plan(), task),
-            "J" | "shift+j" | "shift+down" => nudge::down(self.plan(), task),
+            "K" | "shift+up" => nudge::up(self.plan(), task),
+            "J" | "shift+down" => nudge::down(self.plan(), task),
             ">" | "tab" => nudge::nest(self.plan(), task),
             "<" | "shift+tab" => nudge::unnest(self.plan(), task),
             _ => {
@@ -377,5 +378,13 @@ impl Session {
 
     fn show_outcome(&mut self, outcome: Result<String, CommandError>) {
         self.person.panel.message = Some(outcome.map_err(|CommandError(reason)| reason));
+    }
+}
+
+/// Some terminals report `J` as `shift+j`, and `>` as `shift+>`.
+fn as_typed(key: String) -> String {
+    match key.strip_prefix("shift+") {
+        Some(character) if character.len() == 1 => character.to_uppercase(),
+        _ => key,
     }
 }

@@ -97,6 +97,11 @@ impl Subcommand {
         format!("{}{}", self.name, self.arguments)
     }
 
+    /// Its usage without the options, since Pi's menu cuts a long label.
+    pub fn short_usage(&self) -> String {
+        self.usage().split_inclusive(']').map(|part| part.split(" [--").next().unwrap_or(part)).collect()
+    }
+
     /// The options that its usage names.
     pub fn options(&self) -> impl Iterator<Item = &'static str> {
         self.arguments.split([' ', '[', ']', '|']).filter(|word| word.starts_with("--"))
