@@ -1,8 +1,10 @@
 // The /todos panel and completion, driven by keys in the real TUI.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { todo } from "./support/model.mjs";
 import { done, numbered, outline, SET } from "./support/plans.mjs";
+import { SPEC_KIT_PATH, specKitFile } from "./support/spec-kit.mjs";
 import { KEYS, startTui } from "./support/tui.mjs";
 
 test("every key makes its edit, and the edits are there after resume", async (t) => {
@@ -95,4 +97,44 @@ test("it takes clicks and the wheel", async (t) => {
   await pi.sees(/→ ○ #7 /);
   await pi.press(...Array(40).fill(`\x1b[<65;12;${row}M`));
   await pi.seesNo(/#7 Task/);
+});
+
+/** A terminal of 80×24, with the panel open on a followed file. */
+async function startOnFile(t) {
+  const pi = await startTui(t, { cols: 80, rows: 24, files: { [`work/${SPEC_KIT_PATH}`]: specKitFile() } });
+  await pi.type(`/todos import ${SPEC_KIT_PATH}`);
+  await pi.type("/todos");
+  await pi.sees(/\/ search(.*\n)+.*>\/< nest\/unnest +R run task +P run phase/);
+  return pi;
+}
+
+test("a search edits nothing, and tasks are nested and taken out again", async (t) => {
+  const pi = await startOnFile(t);
+  await pi.press(..."/T039 dates");
+  await pi.sees(/→ ○ #39 T039(.*\n)+ Match 1 of 1/);
+  await pi.press(KEYS.enter, ">");
+  await pi.sees(/\n {9}○ #38 .*\n {7}→ ○ #39 /);
+  await pi.press("<", "<");
+  await pi.sees(/○ #40 .* · optional\n {3}→ ○ #39 /);
+  await pi.press(..."/query", KEYS.enter, "n", "n", "N");
+  await pi.sees(/Todos \(4\/90\)(.*\n)+ +→ ○ #18 (.*\n)+ Match 2 of 8/);
+  assert.equal(fs.readFileSync(pi.at("work", SPEC_KIT_PATH), "utf8"), specKitFile());
+});
+
+test("R and P run the selected task or its phase, and the run is driven to its end", async (t) => {
+  const pi = await startOnFile(t);
+  pi.model.script.push("Shall I?", done(5), "Done.");
+  await pi.press("R");
+  await pi.sees(/> T005/);
+  await pi.press(KEYS.enter);
+  await pi.sees(/The run of T005 succeeded/);
+
+  const held = Promise.withResolvers();
+  t.after(() => held.resolve("Too late."));
+  pi.model.script.push(() => held.promise);
+  await pi.type("/todos");
+  await pi.press("P", KEYS.enter);
+  await pi.sees(/running Phase 2: 0 done, 5 left/);
+  await pi.press(KEYS.escape);
+  await pi.sees(/To go on: \/todos run Phase 2/);
 });

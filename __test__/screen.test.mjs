@@ -1,15 +1,18 @@
 // The widget, the rows and the record, read off the real TUI.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { todo } from "./support/model.mjs";
-import { fixture, startRpc } from "./support/pi.mjs";
+import { bash, call, todo } from "./support/model.mjs";
+import { fixture, ROOT, startRpc } from "./support/pi.mjs";
 import { done, numbered, SET, VIEW, WITH_CONTROLS } from "./support/plans.mjs";
+import { SPEC_KIT_PATH, specKitFile } from "./support/spec-kit.mjs";
 import { KEYS, startTui } from "./support/tui.mjs";
 
 const SCRIPTS = ["漢字とかなのタスク", "👩‍🌾 🇧🇩 ❤️ ☀︎", "বাংলা ভাষায় কাজ", "لا إلا السلام", "မြန်မာစာ လုပ်ငန်း"];
 const settings = (values) => ({ "agent/todo/settings.json": values });
+const SPEC_KIT = { [`work/${SPEC_KIT_PATH}`]: specKitFile() };
 const count = (text, pattern) => text.match(new RegExp(pattern, "g"))?.length ?? 0;
 
 /** The cell at which `text` last starts on the screen. */
@@ -47,6 +50,21 @@ for (const mode of ["fullscreen", "regular"]) {
     await pi.sees(/Todos \(0\/280\).*\n +○ #140 Task 7 · paused\n(.*\n)+.*model/);
     await pi.press(KEYS.altT);
     await pi.sees(/Todos \(0\/280\) ○ #140 Task 7 · paused \(alt\+t to expand\)/);
+  });
+
+  test(`${mode}: a run of one phase of a long file, and its wait after a provider's error`, async (t) => {
+    const pi = await start(t, { cols: 80, rows: 24, files: SPEC_KIT, settings: { retry: { enabled: false } } });
+    await pi.type(`/todos import ${SPEC_KIT_PATH}`);
+    await pi.type("/todos start T005");
+    // Each error makes the next wait longer, which gives a slow machine time.
+    pi.model.script.push(todo({ start: [37] }), ...Array(5).fill(new Error("rate limit")));
+    await pi.type("/todos run Phase 4");
+    const screen = await pi.sees(/Retrying at [\d:]+ \(Esc ends the run\): .*rate limit/);
+    assert.match(screen, /Todos \(4\/90\) .*running Phase 4: 0 done, 19 left · .*tasks\.md/);
+    assert.match(screen, /Phase 4: .* › Implementation.* 0\/16.*\n {5}○ #35 .*\n {7}○ #36 .*\n {9}▶ #37 /);
+    await pi.press(KEYS.escape);
+    await pi.sees(/To go on: \/todos run Phase 4/);
+    await pi.seesNo(/Retrying at|running Phase/);
   });
 
   test(`${mode}: colours follow the theme, and an idle Pi writes nothing`, async (t) => {
@@ -123,8 +141,8 @@ for (const [name, row] of [
 test("rows read well in the HTML export", async (t) => {
   const pi = await startRpc(t);
   await pi.prompt([todo({ action: "set", tasks: ["Dig <deep>"], start: [1] }), VIEW]);
-  const { path } = await pi.send({ type: "export_html", outputPath: pi.at("session.html") });
-  const [, encoded] = fs.readFileSync(path, "utf8").match(/id="session-data"[^>]*>([^<]*)/);
+  const exported = await pi.send({ type: "export_html", outputPath: pi.at("session.html") });
+  const [, encoded] = fs.readFileSync(exported.path, "utf8").match(/id="session-data"[^>]*>([^<]*)/);
   const [row, hidden] = Object.values(JSON.parse(Buffer.from(encoded, "base64")).renderedTools);
   assert.match(
     row.resultHtmlExpanded.replace(/<[^>]*>/g, "").replaceAll("&nbsp;", " "),
@@ -138,4 +156,45 @@ test("a list that is finished, undone and finished again has one record", async 
   await pi.prompt([SET, done(1, 2)]);
   for (const line of ["/todos done 3", "/todos undo", "/todos done 3"]) await pi.type(line);
   assert.equal(count(await pi.sees(/Todos \(3\/3\) finished/), "Todos \\("), 1);
+});
+
+test("a failed check shows once, and a run's message takes one line until it is expanded", async (t) => {
+  const pi = await startTui(t, { rows: 80, files: { "work/TODO.md": "- [ ] Dig\n" } });
+  await pi.type("/todos import TODO.md");
+  await pi.type("/todos check 1 test -f hole");
+  pi.model.script.push(done(1), bash("touch hole"), done(1));
+  await pi.type("/todos run");
+  const screen = await pi.sees(/The run succeeded/);
+  assert.equal(count(screen.replace(/\s+/g, " "), "failed with exit code 1"), 1);
+  assert.match(screen, /\n \/todos run · Do #1 "Dig" at TODO\.md:1\n\n/);
+  await pi.press(KEYS.ctrlO);
+  await pi.sees(/If you cannot do a task/);
+});
+
+test("Pi's start-up list gives the package's folder as its name", async (t) => {
+  const pi = await startTui(t, { settings: { quietStartup: false } });
+  const [, name] = (await pi.sees(/\[Extensions\]/)).match(/\[Extensions\]\s+(\S+)/);
+  assert.equal(name, path.basename(ROOT));
+});
+
+test("only tasks that no file holds get a copy before Pi saves, and a remark once", async (t) => {
+  const pi = await startRpc(t, { files: SPEC_KIT });
+  const copies = () => fs.globSync(pi.at("agent/todo/unsaved/**/*.jsonl")).length;
+  const said = [await pi.command(`/todos import ${SPEC_KIT_PATH}`), await pi.command("/todos done T005")];
+  assert.equal(copies(), 0);
+  said.push(await pi.command("/todos add Dig"), await pi.command("/todos add Rake"));
+  assert.equal(copies(), 1);
+  assert.deepEqual(
+    said.map((text) => text.includes("/todos carry")),
+    [false, false, true, false],
+  );
+  await pi.command("/todos export");
+  assert.equal(copies(), 0);
+});
+
+test("a check that fails in a script shows, although the script hides the refusal", async (t) => {
+  const pi = await startTui(t, { rows: 60, args: ["--tools", "todo,bash,codemode"] });
+  const code = "await tools.todo({ done: [1] }).catch(() => {});";
+  await pi.prompt([todo({ subject: "Dig", check: "test -f hole" }), call("codemode", { code })]);
+  await pi.sees(/Check of #1 failed with exit code 1\n +\$ test -f hole/);
 });

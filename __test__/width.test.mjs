@@ -24,7 +24,8 @@ function plan(text) {
   const tasks = ["completed", "in_progress", "waiting", "pending"].map((status, at) => {
     return { subject: text() + at, status, activeForm: text(), description: text(), blockedBy: at > 1 ? [2] : [] };
   });
-  return { action: "set", phases: [{ name: text(), tasks }] };
+  const nested = { subject: text(), subtasks: [{ subject: text(), subtasks: [text()] }] };
+  return { action: "set", phases: [{ name: `${text()} › ${text()}`, tasks: [...tasks, nested] }] };
 }
 
 function assertFits(draw) {

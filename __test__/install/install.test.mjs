@@ -112,7 +112,14 @@ test("npm install, then import, require and the types", async () => {
   assert.match(await run([path.join(home.cwd, "node_modules/.bin/pi-todo"), "--help"], home), /^Usage/);
   assert.deepEqual(fs.globSync("node_modules/*", { cwd: home.cwd }).length, 2);
   fs.copyFileSync(new URL("consumer.ts", import.meta.url), path.join(home.cwd, "consumer.mts"));
-  await run([bin("tsc"), "--strict", "--noEmit", "--module", "nodenext", "consumer.mts"], home);
+  for (const module of ["nodenext", "preserve"]) {
+    const read = await run(
+      [bin("tsc"), "--strict", "--noEmit", "--listFiles", "--module", module, "consumer.mts"],
+      home,
+    );
+    assert.match(read, /pi-todo-native.index\.d\.ts/);
+    assert.doesNotMatch(read, /pi-todo-native.index\.ts/, "that is Pi's entry");
+  }
 });
 
 test("pi install from git builds with cargo alone", async (t) => {
