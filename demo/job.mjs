@@ -29,25 +29,22 @@ const edit = (path, oldText, newText) => call("edit", { path, edits: [{ oldText,
 const transition = (changes) => todo({ action: "transition", ...changes });
 
 const UP_TO_THE_FAILED_CHECK = [
-  [transition({ start: [2] }), write("bucket.mjs", BUCKET)],
-  transition({ done: [2], start: [3] }),
+  [transition({ start: [3] }), write("bucket.mjs", BUCKET)],
+  transition({ done: [3], start: [4] }),
 ];
 
-const UP_TO_THE_NEW_TASK = [
+const UP_TO_THE_STOP = [
   [
     "The bucket fills without end while it rests. It needs a cap.",
     edit("bucket.mjs", "+= (now - this.at) / 1000", "= Math.min(3, this.tokens + (now - this.at) / 1000)"),
-    transition({ done: [2], note: "The refill is capped at 3" }),
+    transition({ done: [3], note: "The refill is capped at 3" }),
   ],
   "The token bucket works. Shall I go on?",
-  [
-    "The server needs a bucket for each key first, which the plan lacks.",
-    todo({ action: "create", subject: "Keep a bucket for each API key", before: 3, status: "in_progress" }),
-  ],
+  transition({ start: [4], activeForm: "writing buckets.mjs" }),
 ];
 
 const TO_THE_END = [
-  [write("buckets.mjs", BUCKETS), transition({ done: [5], start: [3] })],
+  [write("buckets.mjs", BUCKETS), transition({ done: [4], start: [5] })],
   [
     edit(
       "server.mjs",
@@ -56,11 +53,13 @@ const TO_THE_END = [
 export function handle({ key, now }) {
   if (!bucketOf(key, now).take(now)) return { status: 429 };`,
     ),
-    transition({ done: [3], start: [4] }),
+    transition({ done: [5, 2] }),
   ],
-  [write("LIMITS.md", "Each API key gets 3 requests at once, and one more each second.\n"), transition({ done: [4] })],
   "Rate limiting is in, and both of its checks pass.",
 ];
+
+/** The moment that the screenshots show. */
+export const UNDER_WAY = "The model stopped, and the run sent it on";
 
 /**
  * Types what the person would, while the model plays its turns. `pause` is awaited before each turn, and `look` at
@@ -77,8 +76,8 @@ export async function play(pi, { look, pause = () => {} }) {
     }
   };
   queue(UP_TO_THE_FAILED_CHECK);
-  queue(UP_TO_THE_NEW_TASK, "A check fails");
-  queue(TO_THE_END, "The model inserts a task");
+  queue(UP_TO_THE_STOP, "A check fails");
+  queue(TO_THE_END, UNDER_WAY);
 
   await pi.type("/todos import TODO.md");
   await pi.sees(/Keep them\?/);
@@ -87,10 +86,9 @@ export async function play(pi, { look, pause = () => {} }) {
   await pi.press("\r");
   await pi.sees(/Imported TODO\.md/);
   await pause();
-  await pi.type("/todos run");
-  await pi.sees(/The run ended: no task is open/);
+  await pi.type("/todos check 2.3 node --test server.test.mjs");
   await pause();
-  await pi.type("/todos export TODO.md");
-  await pi.sees(/Updated TODO\.md/);
-  await look("The run has ended");
+  await pi.type("/todos run Build");
+  await pi.sees(/The run of Build succeeded/);
+  await look("The run has ended, and the file's boxes are ticked");
 }

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ROOT, scratch } from "../__test__/support/pi.mjs";
 import { KEYS, startTui } from "../__test__/support/tui.mjs";
-import { FILES, play } from "./job.mjs";
+import { FILES, play, UNDER_WAY } from "./job.mjs";
 
 const [COLS, ROWS, CELL_WIDTH, CELL_HEIGHT, PADDING] = [84, 34, 9, 18, 14];
 const TERMINALS = { dark: { fg: "#d8dadd", bg: "#1b1d21" }, light: { fg: "#24272b", bg: "#fbfbfa" } };
@@ -50,7 +50,7 @@ function photograph({ terminal }, colours, name) {
 for (const [theme, colours] of Object.entries(TERMINALS)) {
   const pi = await startTui({ after() {} }, { cols: COLS, rows: ROWS, files: FILES, settings: { theme } });
   const look = async (title) => {
-    if (title !== "The model inserts a task") return;
+    if (title !== UNDER_WAY) return;
     if (theme === "dark") return photograph(pi, colours, theme);
     await pi.type("/todos");
     await pi.press(KEYS.up);
