@@ -39,6 +39,13 @@ pub fn task_by_id<'a>(draft: &'a Draft, id: TaskId) -> Result<&'a Task, Refusal>
 
 /// The task with this subject, or else with this label. `phase` may be empty.
 pub(super) fn task_by_name<'a>(draft: &'a Draft, name: &Line, phase: &Line) -> Result<&'a Task, Refusal> {
+    // A phase's whole name needs no search through every heading.
+    if !phase.is_empty()
+        && let Some(phase) = draft.phase_named(phase)
+        && let [task] = draft.named(name, Some(phase))[..]
+    {
+        return Ok(task);
+    }
     let phases = if phase.is_empty() { Vec::new() } else { find_phases(draft, phase)? };
     let is_in_phases = |task: &Task| phases.is_empty() || phases.contains(&task.phase);
     let mut matches = match phases[..] {
