@@ -108,7 +108,8 @@ impl Dependencies {
 }
 
 fn neighbours(links: &Links, id: TaskId) -> impl Iterator<Item = TaskId> {
-    links.range((id, TaskId::MIN)..=(id, TaskId::MAX)).map(|&(_, neighbour)| neighbour)
+    // A range with one end takes one search of the tree.
+    links.range((id, TaskId::MIN)..).take_while(move |link| link.0 == id).map(|&(_, neighbour)| neighbour)
 }
 
 /// The linked tasks, in the order in which a depth-first search is done with them.
@@ -117,7 +118,8 @@ fn finishing_order(links: &Links) -> Vec<TaskId> {
         Enter(TaskId),
         Leave(TaskId),
     }
-    let (mut order, mut entered) = (Vec::new(), FnvHashSet::default());
+    let mut order = Vec::new();
+    let mut entered = FnvHashSet::with_capacity_and_hasher(links.len(), Default::default());
     let mut visits: Vec<Visit> = links.iter().map(|&(id, _)| Visit::Enter(id)).collect();
     while let Some(visit) = visits.pop() {
         match visit {
