@@ -1,5 +1,6 @@
 //! A text file, read in one call and written back in the encoding that it had.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
@@ -17,6 +18,15 @@ pub struct TextFile {
     pub encoding: Encoding,
 }
 
+impl TextFile {
+    /// Whether the file at `path` holds just this. That is quicker to tell than to read it as text.
+    pub fn is_saved_at(&self, path: &Path) -> bool {
+        let bytes = self.encoding.encode(&self.text);
+        fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() == bytes.len() as u64)
+            && fs::read(path).is_ok_and(|saved| saved == *bytes)
+    }
+}
+
 /// How a file's text becomes its bytes. The default is UTF-8 with no byte order mark.
 #[derive(Clone)]
 pub struct Encoding {
@@ -31,7 +41,10 @@ impl Default for Encoding {
 }
 
 impl Encoding {
-    pub fn encode(&self, text: &str) -> Vec<u8> {
+    pub fn encode<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        if self.byte_order_mark.is_empty() {
+            return text.as_bytes().into();
+        }
         let mut bytes = self.byte_order_mark.clone();
         // encoding_rs decodes UTF-16 but does not encode it.
         if self.scheme == UTF_16LE {
@@ -41,7 +54,7 @@ impl Encoding {
         } else {
             bytes.extend_from_slice(text.as_bytes());
         }
-        bytes
+        bytes.into()
     }
 }
 

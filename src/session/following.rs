@@ -1,5 +1,7 @@
 //! Keeps the plan and its followed files in step: their changes are merged in, and ticks are written through.
 
+use std::rc::Rc;
+
 use super::commit::Occasion;
 use super::model::repeated_checks;
 use super::watch::Watch;
@@ -90,10 +92,10 @@ impl Session {
 
     fn write_ticks(&mut self, file: &Line, host: &impl Host) -> Result<(), String> {
         let cannot_write = |reason: String| format!("Cannot tick a box in {file}: {reason}");
-        let owed = |session: &Self| {
-            session.plan().link(file).map(|link| owed_ticks(link, session.plan())).unwrap_or_default()
-        };
-        if !self.watch(file).may_owe_ticks || owed(self).is_empty() {
+        let Some(mut link) = self.plan().link(file).cloned() else { return Ok(()) };
+        let mut ticks =
+            if self.watch(file).may_owe_ticks { owed_ticks(&link, self.plan()) } else { Vec::new() };
+        if ticks.is_empty() {
             self.watch(file).may_owe_ticks = false;
             return Ok(());
         }
@@ -102,7 +104,12 @@ impl Session {
         for _ in 0..MAX_WRITES {
             // Another session may have written while this one waited for the lock.
             self.take_changes(file, host)?;
-            let ticks = owed(self);
+            if let Some(newer) = self.plan().link(file).filter(|now| !Rc::ptr_eq(now, &link)) {
+                (link, ticks) = (newer.clone(), owed_ticks(newer, self.plan()));
+            }
+            if ticks.is_empty() {
+                return Ok(());
+            }
             if let Some(statuses) = self.watch(file).write_ticks(&ticks).map_err(cannot_write)? {
                 return self.note_ticks(file, ticks.iter().map(|&(at, _)| at).zip(statuses), host);
             }

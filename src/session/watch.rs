@@ -87,13 +87,13 @@ impl Watch {
             return;
         }
         self.stamp = stamp.as_ref().ok().map(|&stamp| (stamp, stamp.is_settled()));
+        if stamp.is_ok() && self.file.as_ref().is_some_and(|file| file.is_saved_at(&self.path)) {
+            return;
+        }
         match stamp.and_then(|_| read_text(&self.path)) {
             Ok(file) => {
-                if self.file.as_ref().is_none_or(|old| old.text != file.text) {
-                    self.checklist = self.parse(&file.text).map(Rc::new);
-                    self.merged = None;
-                }
-                self.file = Some(file);
+                self.checklist = self.parse(&file.text).map(Rc::new);
+                (self.file, self.merged) = (Some(file), None);
             }
             Err(error) => {
                 (self.file, self.merged, self.stamp) = (None, None, None);
