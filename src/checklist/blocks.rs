@@ -75,8 +75,8 @@ impl SourceLine<'_> {
 
 pub fn lines(source: &str) -> Vec<SourceLine<'_>> {
     let mut lines = split(source);
-    // The parser does not take a lone CR for a line end everywhere. The offsets stay the same.
-    let mut parsed = source.to_owned();
+    // The parser takes no no-break space for a space, nor everywhere a lone CR for a line end. The offsets stay the same.
+    let mut parsed = source.replace('\u{a0}', "  ");
     for at in memchr::memchr_iter(b'\r', source.as_bytes()).filter(|&at| !source[at..].starts_with("\r\n")) {
         parsed.replace_range(at..=at, "\n");
     }

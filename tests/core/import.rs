@@ -109,6 +109,7 @@ fn checklists_as_people_write_them() {
         ("- [ ] DONE is shown in green\n- [ ] **Show ✓** here", "DONE is shown in green, Show ✓ here"),
         ("- [ ] Show a ✅\n- [!] b\n- [~] c", "Show a ✅, b, c in_progress"),
         ("## Job\n### Phase 3\n#### Tests\n- a\n### Phase 4\n- b", "Phase 3 › Tests/a, Phase 4/b"),
+        ("##\u{a0}A\n-\u{a0}[ ]\u{a0}a\n", "A/a"),
         ("# One\n- [ ] a\n# Two\n<details>\n- [ ] b\n</details>", "One/a, Two/b"),
     ] {
         assert_eq!(imported(text).outline(), outline);
@@ -411,4 +412,12 @@ fn an_item_that_is_too_long_goes_on_in_its_description() {
     let task = todo.task(1);
     assert!(task.subject.chars().count() <= 1_000);
     assert_eq!(format!("{} {}", task.subject, task.description), format!("{}\nMore.", text.trim_end()));
+}
+
+#[test]
+fn under_kiro_a_tilde_is_pending() {
+    let mut todo = Todo::after(&[]);
+    todo.write(".kiro/tasks.md", "- [~] a\n- [-] b\n");
+    todo.command("import .kiro/tasks.md");
+    assert_eq!(todo.outline(), "a, b in_progress");
 }
