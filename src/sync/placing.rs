@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::checklist::{Checklist, heading, is_numbered_under};
+use crate::checklist::{Checklist, Item, heading, is_numbered_under};
 use crate::plan::{PhaseId, Plan, Task, TaskId};
 
 const PLAIN_BULLET: &str = "- ";
@@ -123,7 +123,7 @@ impl<'a> File<'a> {
 
     /// Whether the task would read as a sub-task there. Its siblings may be so by their numbers alone.
     fn nests(&self, spot: &Spot, task: &Task, parent: usize) -> bool {
-        spot.bullet.len() > self.bullet_of(parent).len()
+        width(&spot.bullet) > width(&self.bullet_of(parent))
             || is_numbered_under(&task.subject, &self.checklist.items[parent].subject)
     }
 
@@ -133,6 +133,14 @@ impl<'a> File<'a> {
 
     fn after(&self, at: usize) -> Spot {
         let (item, last) = (&self.checklist.items[at], &self.checklist.items[self.last_under[at]].extent);
+        // The next sibling may be indented further, and must not become the new task's sub-task.
+        let next = self.last_under[at] + 1;
+        let is_sibling = |other: &Item| (other.section, other.parent) == (item.section, item.parent);
+        if self.checklist.items.get(next).is_some_and(is_sibling)
+            && width(&self.bullet_of(next)) > width(&self.bullet_of(at))
+        {
+            return self.before(next);
+        }
         // Details that are not indented end the nesting, so a sub-task has to come before them.
         if last.details_end > last.end && item.parent.is_none() {
             return Spot::new(last.details_end, self.bullet_of(at), Lead::BlankLine);
@@ -171,4 +179,8 @@ impl Spot {
 
 fn bullet_under(bullet: &str) -> String {
     format!("{:<2}{PLAIN_BULLET}", bullet.replace(|c| c != '\t', " "))
+}
+
+fn width(bullet: &str) -> usize {
+    bullet.replace('\t', "    ").len()
 }

@@ -367,4 +367,26 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn an_export_puts_each_new_task_where_the_plan_has_it(
+        text in task_file(),
+        additions in vec((select(&["before", "after", "parent", "phase"][..]), 1..12), 1..6),
+    ) {
+        let mut todo = planned(Vec::new());
+        todo.write("TODO.md", &text);
+        todo.command("import");
+        todo.request();
+        for (number, (place, id)) in additions.into_iter().enumerate() {
+            let target = if place == "phase" { json!(format!("P{id}")) } else { json!(id) };
+            drop(todo.call(&json!({ "action": "create", "subject": format!("New {number}"), place: target }).to_string()));
+        }
+        let layout = |plan: &Plan| Vec::from_iter(plan.live_tasks().map(|task| (plan.depth(task), task.subject.clone())));
+        let before = layout(todo.plan());
+        todo.command("export");
+        let (written, mut copy) = (todo.read("TODO.md"), planned(Vec::new()));
+        copy.write("TODO.md", &written);
+        copy.command("import");
+        prop_assert_eq!(layout(copy.plan()), before, "{}", written);
+    }
 }
