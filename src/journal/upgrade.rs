@@ -104,6 +104,9 @@ impl Upgrade {
         for task in plan.tasks().take(if self.sources.is_empty() { 0 } else { usize::MAX }) {
             let sources = self.sources.get(&task.id).into_iter().flatten();
             for source in sources.filter_map(|source| Source::deserialize(source).ok()) {
+                if source.file.is_empty() {
+                    continue;
+                }
                 let item = Rc::new(SeenItem {
                     status: source.status,
                     phase: PhaseDigest::of(&plan.phase(task.phase).name),

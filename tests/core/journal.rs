@@ -145,3 +145,10 @@ fn the_id_of_a_lost_task_is_not_handed_out_again_while_an_entry_names_it() {
         assert_eq!(restore_from(&saved).plan.next_id(), 5, "{call}");
     }
 }
+
+#[test]
+fn an_item_of_format_2_that_has_lost_its_file_makes_no_link() {
+    let entry = r#"{"v":2,"era":1,"checkpoint":true,"add":[{"tasks":[{"id":1,"subject":"a","sources":[{"text":"a"}]}]}]}"#;
+    let plan = restore_from(&[entry.into()]).plan;
+    assert_eq!((plan.overall().live(), plan.links().len()), (1, 0));
+}
