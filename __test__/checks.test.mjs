@@ -67,9 +67,15 @@ test("a check runs in its place in the batch, and batches with none at stake sta
 
 test("a check does not run beside the other calls of a script, whichever comes first", async (t) => {
   const pi = await startRpc(t, { args: ["--tools", "todo,bash,codemode"] });
-  const [shell, finish] = ['tools.bash({ command: "sleep 1; touch broken" })', "tools.todo({ action: 'transition', done: [1] })"];
+  const [shell, finish] = [
+    'tools.bash({ command: "sleep 1; touch broken" })',
+    "tools.todo({ action: 'transition', done: [1] })",
+  ];
   const script = (code) => call("codemode", { code });
-  const both = [script(`await Promise.all([${shell}, ${finish}]);`), script(`await Promise.all([${finish}, ${shell}]);`)];
+  const both = [
+    script(`await Promise.all([${shell}, ${finish}]);`),
+    script(`await Promise.all([${finish}, ${shell}]);`),
+  ];
   await pi.prompt([SET, checked("test ! -f broken"), both[0], bash("sleep 1; rm -f broken"), both[1]]);
   assert.equal(taskIn(pi, 1).status, "in_progress");
   assert.ok(pi.results("codemode").every((result) => /alone/.test(result.text)));
@@ -81,7 +87,11 @@ test("a check does not run beside the other calls of a script, whichever comes f
 for (const [kind, outcomes, options] of [
   ["background", { "sleep 1; exit 1": /without an exit code/, "exit 3": /exit code 3/, "true # fine": /Check passed/ }],
   ["rewriting", { "exit 1": /"exit 1", failed\./, true: /Check passed/ }],
-  ["powershell", { "exit 1": /exit code 1|without an exit code/, "echo fine": /Check passed/ }, { args: ["--tools", "todo,powershell"] }],
+  [
+    "powershell",
+    { "exit 1": /exit code 1|without an exit code/, "echo fine": /Check passed/ },
+    { args: ["--tools", "todo,powershell"] },
+  ],
 ]) {
   test(`a pass needs evidence of exit 0 beside a ${kind} extension`, async (t) => {
     const pi = await startRpc(t, { ...beside(kind, { PWSH: process.env.PWSH }), ...options });
@@ -95,7 +105,10 @@ for (const [kind, outcomes, options] of [
 
 test("a check that fails for a task that the call was to add is recorded under no id", async (t) => {
   const pi = await startRpc(t);
-  await pi.prompt([SET, todo({ action: "create", subject: "Rake", status: "completed", check: "echo timed out after 1; false" })]);
+  await pi.prompt([
+    SET,
+    todo({ action: "create", subject: "Rake", status: "completed", check: "echo timed out after 1; false" }),
+  ]);
   assert.partialDeepStrictEqual(checkEntries(pi)[0].data, { passed: false, outcome: "failed with exit code 1" });
   assert.deepEqual(checkEntries(pi)[0].data.tasks, []);
 });

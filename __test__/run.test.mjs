@@ -56,7 +56,13 @@ for (const [name, turns, ending, sent, options] of [
   ["keeps adding work", repeated(30, addAndFinish), /19 completions/, 19],
   ["is only ever refused", repeated(30, () => done(99)), /refused for 10 turns/, 1],
   ["is given one task", [done(1), done(2), STOP], /limit of 1 task\b.*Completed 1 task/s, 1, { limit: 1 }],
-  ["costs too much", repeated(9, () => [[bash(), { tokens: 100_000 }]]), /--max-cost.*\$0\.30/s, 1, { limit: "--max-cost 0.25" }],
+  [
+    "costs too much",
+    repeated(9, () => [[bash(), { tokens: 100_000 }]]),
+    /--max-cost.*\$0\.30/s,
+    1,
+    { limit: "--max-cost 0.25" },
+  ],
   ["is stuck", [waits, STOP], /#1 Dig: No spade\n.*#2 Plant: blocked by #1/, 1],
   ["cannot be reached", [done(1), new Error("Bad key")], /provider failed.*Bad key.*To go on: \/todos run/s, 1],
   ["meets a gate", [bash("forbidden fatal")], /a gate/, 1, { extensions: WITH_GATES }],
@@ -173,17 +179,35 @@ test("two Pis divide a file between them, and lose no tick", async () => {
   const phase = (name) => `## ${name}\n${repeated(15, (task) => `- [ ] ${name} ${task}\n`).join("")}`;
   const text = phase("Front") + phase("Back");
   const { at } = await print(["/todos help"], [], { files: { "work/TODO.md": text } });
-  const run = (scope, first) => print([`/todos import ${at("work/TODO.md")}`, `/todos run ${scope}`], repeated(15, (task) => done(first + task)));
+  const run = (scope, first) =>
+    print(
+      [`/todos import ${at("work/TODO.md")}`, `/todos run ${scope}`],
+      repeated(15, (task) => done(first + task)),
+    );
   const jobs = await Promise.all([run("Front", 1), run("Back", 16)]);
-  assert.deepEqual(jobs.map((job) => job.code), [0, 0], jobs.map((job) => job.stderr).join("\n"));
+  assert.deepEqual(
+    jobs.map((job) => job.code),
+    [0, 0],
+    jobs.map((job) => job.stderr).join("\n"),
+  );
   assert.equal(fs.readFileSync(at("work/TODO.md"), "utf8"), text.replaceAll("[ ]", "[x]"));
 });
 
 for (const [name, prompts, turns, reason] of [
   ["work is left", JOB, [done(2), STOP], /left 1 task open/],
   ["a task was cancelled", JOB, [toggle("cancelled"), done(2)], /Dropped by the model:\n +#1 Dig: cancelled/],
-  ["the model clears the plan", JOB, [todo({ action: "clear" }), todo({ action: "set", tasks: ["Dig"], done: [1] })], /left 2 tasks open/],
-  ["a later task breaks an earlier check", JOB, [bash("touch hole"), done(1), bash("rm hole"), done(2)], /left 1 task open/],
+  [
+    "the model clears the plan",
+    JOB,
+    [todo({ action: "clear" }), todo({ action: "set", tasks: ["Dig"], done: [1] })],
+    /left 2 tasks open/,
+  ],
+  [
+    "a later task breaks an earlier check",
+    JOB,
+    [bash("touch hole"), done(1), bash("rm hole"), done(2)],
+    /left 1 task open/,
+  ],
   ["a file's checks are not decided on", ["/todos import PLAN.md", "/todos run"], [], /--checks.*--no-checks/],
   ["a check is mistyped", [JOB[0], "/todos check al true", "/todos run"], [], /was not started/],
   ["the file's name is mistyped", ["/todos import PALN.md", "/todos run"], [], /PALN\.md/],

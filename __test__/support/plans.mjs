@@ -29,4 +29,7 @@ export async function shown(pi) {
 }
 
 /** Pi's options for loading `shells.js` as one of its kinds, before this extension. */
-export const beside = (kind, env) => ({ extensions: [fixture("extensions/shells.js"), ROOT], env: { SHELLS: kind, ...env } });
+export const beside = (kind, env) => ({
+  extensions: [fixture("extensions/shells.js"), ROOT],
+  env: { SHELLS: kind, ...env },
+});
