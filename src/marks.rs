@@ -22,6 +22,9 @@ const BRACKETED: [(&str, Status); 13] = [
 ];
 const DRAWN: [(&str, Status); 3] =
     [("☐", Status::Pending), ("☑", Status::Completed), ("☒", Status::Cancelled)];
+/// How an item with no box is marked as done, and all that is read so.
+pub const TICK: char = '✅';
+pub const TICKS: [char; 3] = [TICK, '✔', '✓'];
 const BULLETS: [char; 7] = ['-', '*', '+', '•', '◦', '–', '—'];
 /// No box is longer, however it is spaced.
 const MAX_BOX_BYTES: usize = 10;

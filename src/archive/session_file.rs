@@ -9,8 +9,7 @@ use serde::Deserialize;
 
 use super::head::Head;
 use super::lines::ReverseLines;
-use super::walk::Walk;
-use crate::journal::{self, Flaw, PLAN_ENTRY, Restored, Stored};
+use crate::journal::{Flaw, PLAN_ENTRY, Stored};
 
 const MAX_HEADER_BYTES: u64 = 64 << 10;
 
@@ -81,11 +80,6 @@ impl SessionFile {
             lines: Vec::new(),
             tool_name: Finder::new(r#""todo""#),
         })
-    }
-
-    /// The plan of the branch that Pi would open.
-    pub fn restore(mut self) -> Restored {
-        journal::restore(self.lost_end().into_iter().chain(Walk::from_leaf(self)))
     }
 
     /// What is left of a change that was cut off at the end of the file. No later entry points to it.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::session_file::{Content, Parent, SessionFile};
-use crate::journal::{Flaw, Stored, stored_in};
+use crate::journal::{self, Flaw, Restored, Stored, stored_in};
 use crate::json;
 
 /// Follows `parentId` from a line back to the root.
@@ -14,6 +14,13 @@ pub struct Walk {
     queued: Vec<Stored>,
     /// Where each id is. It is made only once a parent has been found to be missing.
     positions: Option<HashMap<String, usize>>,
+}
+
+impl SessionFile {
+    /// The plan of the branch that Pi would open.
+    pub fn restore(mut self) -> Restored {
+        journal::restore(self.lost_end().into_iter().chain(Walk::from_leaf(self)))
+    }
 }
 
 impl Walk {

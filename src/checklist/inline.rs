@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 
 use super::Dialect;
-use super::title::TICKS;
-use crate::marks::is_drawn_box;
+use crate::marks::{TICKS, is_drawn_box};
 
 /// In front of the text, this keeps `1.` or `#` from being read as the start of a block.
 const LEAD: &str = "x ";

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::title::{STRIKE, TICK};
+use super::title::STRIKE;
 use super::{Checklist, Dialect, Item};
+use crate::marks::TICK;
 use crate::marks::drawn_mark;
 use crate::plan::Status;
 

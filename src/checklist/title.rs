@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use super::Dialect;
 use super::inline::plain_text;
-use crate::marks::{Checkbox, read_any_checkbox};
+use crate::marks::{Checkbox, TICKS, read_any_checkbox};
 use crate::plan::{Status, TaskId};
 
-pub const TICK: char = '✅';
-pub const TICKS: [char; 3] = [TICK, '✔', '✓'];
 pub const STRIKE: &str = "~~";
 const BOLD: &str = "**";
 /// How a list with no boxes says in a word that an item is done.

@@ -5,7 +5,8 @@ use super::inline::{as_typed, escaped};
 use super::marking::Mark;
 use super::outline::is_legend_name;
 use super::tag::Tag;
-use super::title::{STRIKE, TICK, without_done_word};
+use super::title::{STRIKE, without_done_word};
+use crate::marks::TICK;
 use crate::marks::bracketed_mark;
 use crate::plan::{Phase, Plan, Status, Task};
 

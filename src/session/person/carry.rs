@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::dialog::Question;
 use super::import::list_checks;
+use super::question::Question;
 use super::{Answer, CommandError};
 use crate::archive::{
     Asker, Found, SessionFile, Survey, Unfinished, sessions_newest_first, unfinished_plans,

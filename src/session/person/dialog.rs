@@ -1,12 +1,7 @@
 //! Questions to the person. A command that asks one is kept here until the reply comes.
 
-use std::path::PathBuf;
-
-use super::editor::OpenEditor;
-use super::import::ChecksQuestion;
+use super::question::Question;
 use super::{Answer, CommandError};
-use crate::archive::Unfinished;
-use crate::plan::Plan;
 use crate::session::{Host, Session};
 use crate::view::Terminal;
 
@@ -29,15 +24,6 @@ struct Choices {
     /// The index of the first that is on screen, and those from it on as they are shown.
     first: usize,
     shown: Vec<String>,
-}
-
-pub enum Question {
-    Checks(ChecksQuestion),
-    /// What to do with a file that exists.
-    Export(PathBuf),
-    Carry(Vec<Unfinished>),
-    Restore(Vec<Plan>),
-    Editor(OpenEditor),
 }
 
 impl Session {

@@ -1,6 +1,6 @@
 //! `/todos edit`: the plan in Pi's editor dialog. Text that cannot be applied comes back with the reason.
 
-use super::dialog::Question;
+use super::question::{OpenEditor, Question};
 use super::{Answer, CommandError};
 use crate::checklist::{ChecklistError, editor_text, without_ids};
 use crate::limits::{MAX_INPUT_BYTES, OverLimit};
@@ -8,13 +8,6 @@ use crate::session::{Host, Session};
 use crate::summary::describe;
 use crate::sync::EditedPlan;
 use crate::text::{Line, clip, quoted};
-
-pub struct OpenEditor {
-    /// The text that the person's changes are measured against.
-    shown: String,
-    /// The era in which its ids hold.
-    era: u32,
-}
 
 impl Session {
     pub(super) fn open_editor(&mut self) -> Result<Answer, CommandError> {

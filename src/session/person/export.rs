@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::dialog::Question;
+use super::question::Question;
 use super::task_file::TaskFile;
 use super::{Answer, CommandError};
 use crate::checklist::{self, ChecklistError};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::dialog::Question;
+use super::question::{ChecksQuestion, ImportRequest, Question};
 use super::task_file::TaskFile;
 use super::verbs::split_word;
 use super::{Answer, CommandError};
@@ -21,23 +21,6 @@ use crate::view::pages;
 
 const FLAGS: [&str; 3] = ["--checks", "--no-checks", "--copy"];
 
-/// What the person asked for.
-struct Request {
-    file: TaskFile,
-    is_copy: bool,
-    /// Whether to keep the file's checks, if they have said.
-    keeps_checks: Option<bool>,
-}
-
-/// Whether to keep the checks that a file brings.
-pub struct ChecksQuestion {
-    request: Request,
-    shown: HashSet<Text>,
-    pages: Vec<String>,
-    /// The index of the page that is on screen.
-    page: usize,
-}
-
 /// A file that has been read, and the base to merge it against.
 struct Reading {
     text: TextFile,
@@ -54,7 +37,7 @@ impl Session {
             return Err("Give either --checks or --no-checks.".into());
         }
         let file = TaskFile::typed(typed, &self.host_info.cwd);
-        let request = Request { file, is_copy, keeps_checks: (checks || no_checks).then_some(checks) };
+        let request = ImportRequest { file, is_copy, keeps_checks: (checks || no_checks).then_some(checks) };
         let reading = self.read_for_import(&request)?;
         let proposed =
             if request.keeps_checks.is_some() { Vec::new() } else { self.proposed_checks(&reading)? };
@@ -78,7 +61,7 @@ impl Session {
 
     fn read_for_import(
         &self,
-        Request { file, is_copy, keeps_checks }: &Request,
+        ImportRequest { file, is_copy, keeps_checks }: &ImportRequest,
     ) -> Result<Reading, CommandError> {
         let text = read_text(&file.path).map_err(|error| cannot_read(&file.name, &error))?;
         let checklist =
@@ -136,7 +119,7 @@ impl Session {
             return Ok(self.ask_about_checks(question));
         }
         // The file may have changed while the question was open.
-        let request = Request { keeps_checks: Some(agreed), ..question.request };
+        let request = ImportRequest { keeps_checks: Some(agreed), ..question.request };
         let reading = self.read_for_import(&request)?;
         self.finish_import(&request, &reading, Some(&question.shown), host)
     }
@@ -144,7 +127,7 @@ impl Session {
     /// Where the person was asked, their answer holds only for the commands that were `shown`.
     fn finish_import(
         &mut self,
-        request: &Request,
+        request: &ImportRequest,
         reading: &Reading,
         shown: Option<&HashSet<Text>>,
         host: &impl Host,
@@ -288,7 +271,7 @@ fn by_status(changes: &[&Change]) -> String {
     listing(present, usize::MAX, |(number, status)| format!("{number} {}", status.words()))
 }
 
-fn following_remark(reading: &Reading, request: &Request, was_followed: bool) -> Option<String> {
+fn following_remark(reading: &Reading, request: &ImportRequest, was_followed: bool) -> Option<String> {
     let remark = match (was_followed, reading.base.is_followed) {
         (false, true) => "The plan now follows the file, and ticks its boxes.",
         (true, false) => "The plan no longer follows the file.",

@@ -10,6 +10,7 @@ mod export;
 mod import;
 mod nudge;
 mod panel;
+mod question;
 mod restore;
 mod run_words;
 mod search;

@@ -1,6 +1,6 @@
 //! `/todos restore`: bringing back a plan that was replaced.
 
-use super::dialog::Question;
+use super::question::Question;
 use super::{Answer, CommandError};
 use crate::journal::earlier_plans;
 use crate::plan::{Draft, Plan};
