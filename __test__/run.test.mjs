@@ -166,6 +166,11 @@ test("a job that is finished as its time runs out is a success, and the argument
   assert.ok(!fs.existsSync(pi.at("work/too-late")));
 });
 
+test("a job that is finished is a success although the provider fails on the closing answer", async () => {
+  const pi = await print(JOB.slice(0, 2), [bash("touch hole"), done(1, 2), new Error("Bad key")], { files });
+  assert.equal(pi.code, 0, pi.stderr);
+});
+
 test("a job fails as often as it is run while the model only ticks the box of a failing check", async () => {
   const turns = [done(1), bash("sed -i.old 's/\\[ \\]/[x]/' PLAN.md"), STOP];
   const first = await print(JOB, turns, { files });

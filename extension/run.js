@@ -60,9 +60,8 @@ function connectRun(link, mayPass) {
     const after = link.take(session.agentStopping(encode(settling), host));
     if (after.kind === "send")
       return { entries: [...entries, { type: "custom_message", ...after.message }], continue: true };
-    return after.kind === "retry" && failed
-      ? { entries: [...entries, omission(failed.id)], continue: true }
-      : undefined;
+    if (after.kind === "settle" || !failed) return undefined;
+    return { entries: [...entries, omission(failed.id)], continue: after.kind === "retry" };
   });
 }
 

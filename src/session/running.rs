@@ -75,6 +75,8 @@ pub enum AfterStop {
     },
     /// Take the failed answer out of the context, and go on.
     Retry,
+    /// Take the failed answer out of the context and settle, or `pi -p` would fail a run that has succeeded.
+    OmitAnswer,
 }
 
 /// A custom message for Pi to send.
@@ -186,7 +188,10 @@ impl Session {
             "error" => Stop::ProviderError { error: Line::new(&settling.error), may_pass: settling.may_pass },
             _ => return AfterStop::Settle,
         };
-        self.after_stop(stop, host)
+        let has_failed = matches!(stop, Stop::ProviderError { .. });
+        let after = self.after_stop(stop, host);
+        let has_succeeded = self.effects.report.as_ref().is_some_and(|report| report.success);
+        if has_failed && has_succeeded { AfterStop::OmitAnswer } else { after }
     }
 
     /// Someone has had the context compacted, or tried to. Pi stops the agent for that as it does for Escape.
@@ -241,7 +246,7 @@ impl Session {
     fn send_on(&mut self, host: &impl Host) -> Option<RunMessage> {
         match self.after_stop(Stop::Answered, host) {
             AfterStop::Send { message } => Some(message),
-            AfterStop::Settle | AfterStop::Retry => None,
+            AfterStop::Settle | AfterStop::Retry | AfterStop::OmitAnswer => None,
         }
     }
 
