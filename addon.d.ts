@@ -86,6 +86,7 @@ export class SessionHandle {
   toolEnded(id: string, host: PiHost): Json<WithEffects<undefined>>
   /** Returns how many milliseconds to wait first. */
   turnStarting(host: PiHost): number
+  waitEnded(): Json<WithEffects<undefined>>
   turnEnded(end: Parsed<TurnEnd>, host: PiHost): Json<WithEffects<AfterTurn>>
   /** Makes a fresh start if enough of these messages can go, and returns the edits to them. */
   startFresh(messages: unknown, host: PiHost): Json<Array<MessageEdit>>

@@ -31,6 +31,7 @@ function connectRun(link, mayPass) {
     if (milliseconds === 0) return;
     const signal = AbortSignal.any(ctx.signal ? [ctx.signal, link.runSignal] : [link.runSignal]);
     await sleep(milliseconds, undefined, { signal }).catch(() => {});
+    link.take(session.waitEnded());
   });
 
   /** @type {ExtensionHandler<TurnEndEvent, TurnEndEventResult>} */

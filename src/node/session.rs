@@ -202,6 +202,11 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
+    pub fn wait_ended(&self) -> Result<Json<WithEffects<()>>> {
+        self.with_effects(Session::wait_ended)
+    }
+
+    #[napi(catch_unwind)]
     pub fn turn_ended(&self, end: Parsed<TurnEnd>, host: PiHost) -> Result<Json<WithEffects<AfterTurn>>> {
         self.with_effects(|session| session.turn_ended(&end.0, &host))
     }

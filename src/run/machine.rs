@@ -56,7 +56,8 @@ struct Outage {
     error: Line,
     since: Moment,
     delay: Duration,
-    retry_at: Moment,
+    /// `None` once that try is under way.
+    retry_at: Option<Moment>,
 }
 
 /// One answer of the model's, and what came of its calls.
@@ -165,7 +166,13 @@ impl Run {
 
     /// While it waits out a provider's error: the error, and when the next try is due.
     pub fn retry(&self) -> Option<(&str, Moment)> {
-        self.outage.as_ref().map(|outage| (&*outage.error, outage.retry_at))
+        self.outage.as_ref().and_then(|outage| Some((&*outage.error, outage.retry_at?)))
+    }
+
+    pub fn wait_ended(&mut self) {
+        if let Some(outage) = &mut self.outage {
+            outage.retry_at = None;
+        }
     }
 
     /// Whether the model may not give `task` another status, and why.
@@ -336,7 +343,7 @@ impl Run {
         if now >= deadline {
             return Next::End(Ending::ProviderFailed(error));
         }
-        self.outage = Some(Outage { error, since, delay, retry_at: deadline.min(now.plus(delay)) });
+        self.outage = Some(Outage { error, since, delay, retry_at: Some(deadline.min(now.plus(delay))) });
         Next::Retry
     }
 

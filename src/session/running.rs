@@ -162,6 +162,14 @@ impl Session {
         retry.map_or(0, |(_, retry_at)| retry_at.since(host.now()).as_millis() as u32)
     }
 
+    /// The wait that `turn_starting` asked for is over.
+    pub fn wait_ended(&mut self) {
+        if let Some(run) = &mut self.runs.current {
+            run.wait_ended();
+            self.effects.redraw = true;
+        }
+    }
+
     pub fn turn_ended(&mut self, end: &TurnEnd, host: &impl Host) -> AfterTurn {
         if end.outcome != "completed" {
             return if self.runs.has_aborted { AfterTurn::OmitAnswer } else { AfterTurn::Nothing };
@@ -169,7 +177,6 @@ impl Session {
         let turn = self.model.tools.end_turn(end.calls, end.errors);
         self.count_cost(host);
         let Some(run) = &mut self.runs.current else { return AfterTurn::Nothing };
-        self.effects.redraw |= run.retry().is_some();
         if let Some(ending) = run.turn_ended(turn, self.ledger.plan(), host.now()) {
             self.end_run(&ending, host);
             if end.calls > 0 {
@@ -232,7 +239,7 @@ impl Session {
 
     /// `/todos stop` lets the agent finish what it is doing, unless that is only waiting.
     pub(super) fn stop_run(&mut self, host: &impl Host) {
-        if self.runs.current().and_then(Run::retry).is_some_and(|(_, retry_at)| host.now() < retry_at) {
+        if self.runs.current().and_then(Run::retry).is_some() {
             self.abort_agent();
         }
         self.end_run(&Ending::PersonStopped, host);
