@@ -54,6 +54,17 @@ impl Effects {
         self.notices.push(Notice { level, text });
     }
 
+    /// Pi's terminal writes one plain notice over the one before it, so those in a row become one.
+    pub(super) fn join_remarks(&mut self) {
+        self.notices.dedup_by(|next, first| {
+            let are_plain = first.level == Level::Info && next.level == Level::Info;
+            if are_plain {
+                first.text = format!("{}\n{}", first.text, next.text);
+            }
+            are_plain
+        });
+    }
+
     pub(super) fn take(&mut self) -> Option<Self> {
         let Self { progress, notices, serial, redraw, redraw_transcript, report, abort, failed } = self;
         let is_empty = progress.is_none()

@@ -121,6 +121,9 @@ impl Session {
 
     /// What Pi has yet to be told, if anything.
     pub fn take_effects(&mut self) -> Option<Effects> {
+        if self.host_info.mode == Mode::Tui {
+            self.effects.join_remarks();
+        }
         self.effects.take()
     }
 }
