@@ -118,6 +118,7 @@ export class SessionHandle {
   record(area: Area, saved: string): string
   checkRow(area: Area, saved: string): string
   freshStartRow(area: Area, saved: string): string
+  reportRow(area: Area, saved: string): string
   runMessageRow(area: Area, content: string): string
   panel(area: Area, confirmKey: string, cancelKey: string): string
 }
@@ -134,6 +135,7 @@ export interface CustomTypes {
   check: string
   freshStart: string
   runMessage: string
+  report: string
   peerRecord: string
 }
 

@@ -147,6 +147,21 @@ test("on screen the run shows, and Escape ends it", async (t) => {
   await pi.sees(/The run ended unfinished: it was interrupted(.*\n)+.*2 ready · \/todos run/);
 });
 
+test("on screen a rate limit shows only while the run waits, and the report is there after a restart", async (t) => {
+  const pi = await startTui(t, { settings: NO_RETRIES });
+  await pi.prompt([SET]);
+  pi.model.script.push(rateLimit(), bash("sleep 60"));
+  await pi.type("/todos run");
+  await pi.sees(/Retrying at/);
+  await pi.sees(/sleep 60/);
+  await pi.seesNo(/Retrying at/);
+  await pi.press(KEYS.escape);
+  await pi.sees(/it was interrupted/);
+  await pi.stop();
+  const again = await startTui(t, { dir: pi.dir, args: ["-c"] });
+  assert.match(await again.sees(/it was interrupted/), /To go on: \/todos run/);
+});
+
 const JOB = ["/todos import --checks PLAN.md", "/todos run", "/todos export PLAN.md"];
 const PLAN = "# Garden\n\n- [ ] Dig\n  Check: `test -f hole`\n- [ ] Plant\n";
 const files = { "work/PLAN.md": PLAN };

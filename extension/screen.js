@@ -96,6 +96,7 @@ class Screen {
     pi.registerEntryRenderer(types.freshStart, ({ data }, _options, theme) =>
       entry(theme, data, session.freshStartRow),
     );
+    pi.registerEntryRenderer(types.report, ({ data }, _options, theme) => entry(theme, data, session.reportRow));
     pi.registerMessageRenderer(types.runMessage, ({ content }, { expanded }, theme) =>
       entry(theme, content, session.runMessageRow, expanded),
     );

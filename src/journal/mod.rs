@@ -13,7 +13,7 @@ mod upgrade;
 pub use card::{Card, CardItem, CardPhase, Remark, Touch};
 pub use others::{
     CHECK_ENTRY, CheckRun, FRESH_ENTRY, FreshStart, MEMO_ENTRY, Memo, OLD_MEMO_ENTRY, PEER_RECORD_ENTRY,
-    RUN_MESSAGE,
+    REPORT_ENTRY, RUN_MESSAGE, SavedReport,
 };
 pub use restore::{Flaw, Restored, earlier_plans, restore};
 pub use stored::{Stored, TOOL_NAME, stored_in};

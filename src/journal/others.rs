@@ -1,4 +1,4 @@
-//! The entries that do not hold the plan: what the model was told, and the checks that ran.
+//! The entries that do not hold the plan: what the model was told, the checks that ran, and how runs ended.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ pub const MEMO_ENTRY: &str = "pi-todo-native:memo";
 pub const OLD_MEMO_ENTRY: &str = "pi-todo-native:note";
 pub const CHECK_ENTRY: &str = "pi-todo-native:check";
 pub const FRESH_ENTRY: &str = "pi-todo-native:fresh";
+pub const REPORT_ENTRY: &str = "pi-todo-native:report";
 /// What `pi-todo-agent` saved for a finished list.
 pub const PEER_RECORD_ENTRY: &str = "pi-todo-agent:completed";
 /// The `customType` of the messages that send the agent on during a run.
@@ -62,4 +63,11 @@ pub struct CheckRun {
     /// Whether another tool made the call, which then has no row of its own in the transcript.
     #[serde(default, skip_serializing_if = "is_default")]
     pub nested: bool,
+}
+
+/// What the person was told at the end of a run.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SavedReport {
+    pub success: bool,
+    pub text: String,
 }

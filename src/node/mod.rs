@@ -42,6 +42,7 @@ pub struct CustomTypes {
     pub check: &'static str,
     pub fresh_start: &'static str,
     pub run_message: &'static str,
+    pub report: &'static str,
     pub peer_record: &'static str,
 }
 
@@ -63,6 +64,7 @@ pub fn custom_types() -> CustomTypes {
         check: journal::CHECK_ENTRY,
         fresh_start: journal::FRESH_ENTRY,
         run_message: journal::RUN_MESSAGE,
+        report: journal::REPORT_ENTRY,
         peer_record: journal::PEER_RECORD_ENTRY,
     }
 }

@@ -369,6 +369,11 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
+    pub fn report_row(&self, area: Area, saved: String) -> Result<String> {
+        Ok(self.session()?.report_row(area.into(), &saved))
+    }
+
+    #[napi(catch_unwind)]
     pub fn run_message_row(&self, area: Area, content: String) -> Result<String> {
         Ok(self.session()?.run_message_row(area.into(), &content))
     }

@@ -210,12 +210,13 @@ impl Report {
         if self.dropped.iter().any(|task| task.reason == Status::Cancelled.words()) {
             lines.push("To have a cancelled task done after all, type /todos reopen ID. To agree to drop it, type /todos cancel ID.".into());
         }
-        let left = if self.open > 0 {
-            format!(" It left {} open.", count(self.open, "task"))
-        } else {
-            String::new()
+        // A long report has pushed its first line off the screen, so the outcome is given again.
+        let outcome = match (self.success, self.open) {
+            (true, _) => "It succeeded.".into(),
+            (false, 0) => "It did not succeed.".into(),
+            (false, open) => format!("It left {} open.", count(open, "task")),
         };
-        lines.push(format!("It took {} and cost ${:.2}.{left}", duration(self.seconds), self.cost));
+        lines.push(format!("It took {} and cost ${:.2}. {outcome}", duration(self.seconds), self.cost));
         lines.extend(self.command.iter().map(|command| format!("To go on: {command}")));
         lines.join("\n")
     }

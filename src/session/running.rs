@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::commit::Occasion;
-use super::{Host, Level, Session};
-use crate::journal::RUN_MESSAGE;
-use crate::json::JsonView;
+use super::{Host, Level, Mode, Session};
+use crate::journal::{REPORT_ENTRY, RUN_MESSAGE, SavedReport};
+use crate::json::{JsonView, stringify};
 use crate::memo;
 use crate::plan::{Author, Delta, Draft, Link, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
-use crate::run::{Ending, GiveUp, Next, Options, Run, Scope, Stop, Surroundings, closing_line};
+use crate::run::{Ending, GiveUp, Next, Options, Report, Run, Scope, Stop, Surroundings, closing_line};
 use crate::text::{Line, Text};
 
 #[derive(Default)]
@@ -360,17 +360,25 @@ impl Session {
         let around = Surroundings { now: host.now(), file_troubles: self.file_troubles(plan), session_file };
         let Some(run) = self.runs.current.take() else { return };
         let report = run.report(ending, plan, &around);
-        let was_asked_for =
-            matches!(ending, Ending::PersonWrote | Ending::PersonStopped | Ending::Interrupted);
-        self.effects.tell(
-            if report.success || was_asked_for { Level::Info } else { Level::Warning },
-            report.text.clone(),
-        );
+        self.tell_report(&report, ending, host);
         if !report.success {
             self.fail_job();
         }
         self.effects.report = Some(report.into());
         self.effects.redraw = true;
+    }
+
+    /// The terminal draws the saved report, which outlasts both the next notice and a restart.
+    fn tell_report(&mut self, report: &Report, ending: &Ending, host: &impl Host) {
+        let saved = stringify(&SavedReport { success: report.success, text: report.text.clone() });
+        let is_saved = *ending != Ending::LeftBranch && host.append(REPORT_ENTRY, &saved).is_ok();
+        if is_saved && self.host_info.mode == Mode::Tui {
+            return;
+        }
+        let was_asked_for =
+            matches!(ending, Ending::PersonWrote | Ending::PersonStopped | Ending::Interrupted);
+        let level = if report.success || was_asked_for { Level::Info } else { Level::Warning };
+        self.effects.tell(level, report.text.clone());
     }
 
     /// What is wrong with each file that holds a task of the run.

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::call::{Action, action_named};
-use crate::journal::{Card, CheckRun, FreshStart};
+use crate::journal::{Card, CheckRun, FreshStart, SavedReport};
 use crate::json::{self, JsonView};
 use crate::memo;
 use crate::plan::{Delta, Link, Plan, TaskId};
@@ -197,6 +197,13 @@ impl Session {
     pub fn fresh_start_row(&self, viewport: Viewport, saved: &str) -> String {
         match serde_json::from_value::<FreshStart>(json::parse(saved)) {
             Ok(start) => record::fresh_start(self.canvas(viewport), &start),
+            Err(_) => String::new(),
+        }
+    }
+
+    pub fn report_row(&self, viewport: Viewport, saved: &str) -> String {
+        match serde_json::from_value::<SavedReport>(json::parse(saved)) {
+            Ok(report) => record::report(self.canvas(viewport), &report),
             Err(_) => String::new(),
         }
     }

@@ -1,10 +1,10 @@
-//! What the transcript keeps beside the calls: finished lists, checks that ran, and the messages of a run.
+//! What the transcript keeps beside the calls: finished lists, checks that ran, and a run's messages and report.
 
 use super::pieces::paragraph;
 use super::row::{body, item_indent};
 use super::spans::Spans;
 use super::{Canvas, Tone};
-use crate::journal::{Card, CardItem, CheckRun, FreshStart};
+use crate::journal::{Card, CardItem, CheckRun, FreshStart, SavedReport};
 use crate::plan::Status;
 use crate::text::{Line, Text, grouped, listing};
 use crate::time::duration;
@@ -72,4 +72,15 @@ pub fn run_message(canvas: Canvas, text: &str, expanded: bool) -> String {
     }
     let first_line = Line::new(text.lines().next().unwrap_or_default());
     canvas.draw([title.flexible(Tone::Muted, format!(" · {first_line}"))])
+}
+
+/// Its first and last lines give the outcome, and stand out.
+pub fn report(canvas: Canvas, report: &SavedReport) -> String {
+    let outcome = if report.success { Tone::Success } else { Tone::Warning };
+    let last = report.text.lines().count().saturating_sub(1);
+    let rows = report.text.lines().enumerate().flat_map(|(at, line)| {
+        let tone = if at == 0 || at == last { outcome } else { Tone::Text };
+        paragraph(canvas, usize::from(line.starts_with(' ')), tone, &Text::new(line.trim_start()))
+    });
+    canvas.draw(rows)
 }
