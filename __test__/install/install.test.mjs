@@ -10,9 +10,9 @@ import { after, before, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { platform } from "../../binding.js";
-import { bash, todo } from "../support/model.mjs";
-import { PI, ROOT, scratch, startRpc } from "../support/pi.mjs";
-import { done, SET } from "../support/plans.mjs";
+import { bash } from "../support/model.mjs";
+import { PI, print, ROOT, scratch, startRpc } from "../support/pi.mjs";
+import { done } from "../support/plans.mjs";
 
 const VERDACCIO = "verdaccio@6.8.0";
 const run = async ([file, ...args], options) =>
@@ -54,13 +54,17 @@ function user(env = {}) {
   return { cwd: dir, env: { PATH: NO_RUST, HOME: dir, PI_CODING_AGENT_DIR: path.join(dir, "agent"), ...env } };
 }
 
-async function assertJobRuns(t, { cwd }) {
-  const pi = await startRpc(t, { dir: cwd, extensions: [], env: { PATH: NO_RUST } });
-  await pi.prompt([SET, todo({ id: 1, check: "test -f hole" }), done(1), bash("touch hole"), done(1)]);
-  assert.equal(pi.results()[2].isError, true);
-  assert.equal(pi.widget()[1], "  ✓ #1 Dig · checked");
+/** Follows a file and runs it to its end, with the package that is installed in this home. */
+async function assertJobRuns({ cwd }) {
+  const text = "- [ ] Plant\n  - [ ] Dig\n    Check: `test -f hole`\n";
+  const options = { dir: cwd, extensions: [], env: { PATH: NO_RUST }, files: { "work/TODO.md": text } };
+  const turns = [done(2), bash("touch hole"), done(2), done(1)];
+  const pi = await print(["/todos import --checks", "/todos run"], turns, options);
+  assert.equal(pi.code, 0, pi.stderr);
+  assert.equal(pi.results()[0].isError, true);
+  assert.equal(fs.readFileSync(pi.at("work/TODO.md"), "utf8"), text.replaceAll("[ ]", "[x]"));
   const [piTodo] = fs.globSync(path.join(cwd, "agent/**/pi-todo-native/bin/pi-todo.js"));
-  assert.equal(await run([piTodo, "--line", pi.sessionFile()]), "Todos (1/3) ○ #2 Plant\n");
+  assert.match(await run([piTodo, "--finished", "--line", pi.at("work/TODO.md")]), /^Todos \(2\/2\)/);
 }
 
 before(async () => {
@@ -91,10 +95,10 @@ test("the main tarball holds only what runs, and passes publint", async () => {
   await run([bin("publint"), "--strict", main]);
 });
 
-test("pi install from npm", async (t) => {
+test("pi install from npm", async () => {
   const home = user();
   await run([...PI, "install", "npm:pi-todo-native"], home);
-  await assertJobRuns(t, home);
+  await assertJobRuns(home);
 });
 
 test("npm install, then import, require and the types", async () => {
@@ -122,12 +126,12 @@ test("npm install, then import, require and the types", async () => {
   }
 });
 
-test("pi install from git builds with cargo alone", async (t) => {
+test("pi install from git builds with cargo alone", async () => {
   const rust = { CARGO_HOME: path.join(os.homedir(), ".cargo"), RUSTUP_HOME: path.join(os.homedir(), ".rustup") };
   const inherited = Object.entries(process.env).filter(([name]) => /^(PATH$|CARGO|RUST|SSL_)|_proxy$/i.test(name));
   const home = user({ ...rust, ...Object.fromEntries(inherited) });
   await run([...PI, "install", gitUrl], home);
-  await assertJobRuns(t, home);
+  await assertJobRuns(home);
 });
 
 test("a git install that ran no scripts says so when Pi starts, and how to mend it", async (t) => {
@@ -139,5 +143,5 @@ test("a git install that ran no scripts says so when Pi starts, and how to mend 
 });
 
 test("pi install from git without cargo says what to install", async () => {
-  await assert.rejects(run([...PI, "install", gitUrl], user()), /Install Rust 1\.88 or later/);
+  await assert.rejects(run([...PI, "install", gitUrl], user()), /Install Rust 1\.89 or later/);
 });
