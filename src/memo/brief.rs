@@ -116,9 +116,14 @@ pub fn corrections(plan: &Plan) -> Vec<String> {
     lines
 }
 
-/// The files that the plan follows, the check that its tasks share, and what a run is for.
+/// The optional tasks, the files that the plan follows, the check that its tasks share, and what a run is for.
 fn setting(plan: &Plan, run: Option<&Run>) -> Vec<String> {
     let mut lines = Vec::new();
+    let optional = plan.listed(Standing::Optional, None).filter(|task| is_in_scope(task, run));
+    let optional = listing(optional, 5, |task| task.id.to_string());
+    if !optional.is_empty() {
+        lines.push(format!("Optional, so leave undone unless asked: {optional}"));
+    }
     let files = listing(plan.followed(), 10, |link| quote(&link.file, 100));
     if !files.is_empty() {
         lines.push(format!(
@@ -135,8 +140,7 @@ fn setting(plan: &Plan, run: Option<&Run>) -> Vec<String> {
 
 /// The first tasks that fit, of the run or else of the plan. What is in progress or waiting has first claim.
 fn open_tasks(plan: &Plan, run: Option<&Run>, allowance: &mut Allowance) -> Vec<String> {
-    let mut tasks: Vec<&Task> =
-        plan.open_tasks().filter(|task| run.is_none_or(|run| run.tasks().contains(&task.id))).collect();
+    let mut tasks: Vec<&Task> = plan.open_tasks().filter(|task| is_in_scope(task, run)).collect();
     tasks.sort_by_cached_key(|task| (task.status == Status::Pending, plan.position(task.id)));
     let open = tasks.len();
     // Long subjects are cut so that more tasks fit. One of ten words stays whole, or two could read the same.
@@ -170,11 +174,15 @@ fn open_tasks(plan: &Plan, run: Option<&Run>, allowance: &mut Allowance) -> Vec<
     lines
 }
 
+fn is_in_scope(task: &Task, run: Option<&Run>) -> bool {
+    run.is_none_or(|run| run.tasks().contains(&task.id))
+}
+
 fn heading(plan: &Plan, phase: PhaseId) -> Option<String> {
     match &plan.phase(phase).name {
         _ if plan.is_flat() => None,
         name if name.is_empty() => Some("No phase:".into()),
-        name => Some(format!("Phase {}:", quote(name, 30))),
+        name => Some(format!("Phase {}:", quote(name, 45))),
     }
 }
 

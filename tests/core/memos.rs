@@ -268,6 +268,12 @@ fn an_import_is_told_by_the_brief_alone_and_a_shared_check_once() {
 }
 
 #[test]
+fn the_brief_accounts_for_optional_tasks() {
+    let brief = following("- [ ] a\n- [ ]* b\n").request().unwrap();
+    assert_says(&brief, "Optional, so leave undone unless asked: #2");
+}
+
+#[test]
 fn a_task_from_a_file_is_given_whole_once_while_it_stays_in_the_context() {
     let mut todo = following(SPEC);
     todo.request();
