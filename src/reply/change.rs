@@ -2,7 +2,7 @@
 
 use crate::plan::{Change, Delta, Plan, Standing, Status, Task, TaskId};
 use crate::summary;
-use crate::text::{Text, as_data, clip, listing, quoted};
+use crate::text::{Text, as_data, as_label, clip, listing, quoted};
 
 /// How many new tasks are named. Past that the model can count on, since ids are consecutive.
 const MAX_ADDED: usize = 150;
@@ -40,7 +40,7 @@ pub fn text(plan: &Plan, delta: &Delta) -> String {
 /// The id, and enough of the subject that a wrong id shows.
 pub fn short_name(plan: &Plan, task: &Task) -> String {
     // The likeliest wrong id is a neighbour's, so the subject runs on until it differs from theirs.
-    let mut words = MIN_WORDS;
+    let mut words = MIN_WORDS + task.subject.split(' ').take_while(|word| is_tag(word)).count();
     for id in [task.id.get() - 1, task.id.get() + 1].into_iter().filter_map(TaskId::new) {
         let Some(other) = plan.task(id) else { continue };
         let shared =
@@ -54,6 +54,11 @@ pub fn short_name(plan: &Plan, task: &Task) -> String {
         _ => clip(&task.subject, MAX_NAME_CHARS),
     };
     format!("{} {}", task.id, as_data(&start))
+}
+
+/// A label such as `T010`, or a tag such as `[P]`, says nothing of the work.
+fn is_tag(word: &str) -> bool {
+    word.starts_with('[') || as_label(word).is_some()
 }
 
 fn added(plan: &Plan, delta: &Delta, lines: &mut Vec<String>) {
@@ -117,7 +122,7 @@ fn ready_parents(plan: &Plan, delta: &Delta, lines: &mut Vec<String>) {
     ready.dedup_by_key(|parent| parent.id);
     if !ready.is_empty() {
         let names = listing(ready, MAX_NAMED, |parent| short_name(plan, parent));
-        lines.push(format!("Ready to be completed, with no sub-task open: {names}"));
+        lines.push(format!("No sub-task is open any more, so ready for you to complete: {names}"));
     }
 }
 

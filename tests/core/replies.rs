@@ -109,3 +109,9 @@ fn times_reach_the_model_only_through_get() {
     assert!(!(todo.ok(r#"{"done":[1]}"#) + &todo.ok(r#"{"action":"view"}"#)).contains("At"));
     assert_says(&todo.ok(r#"{"action":"get","id":1}"#), "finishedAt: 2");
 }
+
+#[test]
+fn a_label_and_tags_do_not_count_among_the_words_of_a_short_name() {
+    let text = Todo::after(&[]).ok(r#"{"subject":"T006 [P] Test the money module in its own file"}"#);
+    assert_says(&text, "T006 [P] Test the money…");
+}

@@ -65,7 +65,7 @@ fn tasks_nest_eight_levels_deep() {
 fn a_parent_comes_after_its_sub_tasks_and_never_completes_by_itself() {
     let mut todo = Todo::after(&[NESTED, r#"{"start":[1]}"#]);
     assert_eq!(next(&todo), Some(3));
-    assert_says(&todo.ok(r#"{"done":[3]}"#), "Ready to be completed, with no sub-task open: #2");
+    assert_says(&todo.ok(r#"{"done":[3]}"#), "ready for you to complete: #2");
     assert_eq!((next(&todo), todo.tree().as_str()), (Some(2), "1 in_progress, .2, ..3 completed, .4, 5"));
 
     let refused = todo.refused(r#"{"done":[1]}"#);
