@@ -73,9 +73,9 @@ pub fn run_rules(run: &Run, plan: &Plan) -> String {
 /// What a result says when the run has nothing more for the model to do.
 pub fn run_is_over(run: &Run, plan: &Plan) -> &'static str {
     if run.open_tasks(plan).next().is_none() {
-        "The run's tasks are done. Stop here."
+        "The run's tasks are done. Sum up for the user, and stop."
     } else {
-        "The run has nothing more that you can do. Stop here."
+        "The run has nothing more that you can do. Tell the user what is left, and stop."
     }
 }
 

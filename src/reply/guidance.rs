@@ -10,10 +10,10 @@ use crate::call;
 use crate::journal::TOOL_NAME;
 
 const DESCRIPTION: &str = "Keeps your plan. The user sees it, so do not repeat it. set replaces the plan, add extends \
-it, and clear drops it. transition changes many tasks: done and start take lists of ids. create, update, get and delete \
-act on one task. view and list both show the plan. Place a task with before, after or parent. Completing a task runs \
-its check, a shell command that must pass. Cancel what is given up; delete only mistakes. A note says what came of a \
-task, or why it waits.";
+it, and clear drops it. transition changes many tasks: done and start take lists of ids, and transitions gives any \
+status or note. create, update, get and delete act on one task. view and list both show the plan. Place a task with \
+before, after or parent. Parents need completing too. Completing a task runs its check, a shell command that must pass. \
+Cancel what is given up; delete only mistakes. A note says what came of a task, or why it waits.";
 
 const SNIPPET: &str = "Plan and track multi-step work";
 

@@ -20,7 +20,7 @@ fn a_run_of_one_phase_stays_in_it_and_ends_with_it() {
         assert_eq!(job.call(call).unwrap_err().code, "out_of_scope");
     }
     job.call(r#"{"start":[1]}"#).unwrap();
-    assert_says(&job.call(r#"{"done":[1,2],"note":"Cannot be reversed"}"#).unwrap(), "Stop here");
+    assert_says(&job.call(r#"{"done":[1,2],"note":"Cannot be reversed"}"#).unwrap(), "and stop");
     job.stop();
     assert_ends(&job, true, "#1 T1 Dig: Cannot be reversed");
     assert_says(&job.log, "Completed: #2 T2 Rake");

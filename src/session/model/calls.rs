@@ -181,7 +181,7 @@ impl Session {
         let mut done = Done { call, outcome, lines: Vec::new(), whole: Vec::new() };
         if !repeated.is_empty() {
             done.lines.push(format!(
-                "The user's earlier checks still pass: {}",
+                "The user's checks ran once more at the end, and still pass: {}",
                 listing(&repeated, 5, |command| quoted(&clip(command, 200)))
             ));
         }
