@@ -2,9 +2,12 @@
 
 /// These succeed whatever is piped into them.
 const FILTERS: [&str; 4] = ["tail", "head", "tee", "cat"];
-/// A line with one of these as a word is part of a larger command.
-const KEYWORDS: [&str; 14] =
-    ["if", "then", "else", "fi", "for", "while", "until", "do", "done", "case", "esac", "function", "{", "}"];
+/// These run the command that follows them.
+const PREFIXES: [&str; 3] = ["sudo", "env", "command"];
+/// The words that start a compound command, those that end one, and those after which a command may start.
+const OPENERS: [&str; 6] = ["if", "for", "while", "until", "case", "select"];
+const CLOSERS: [&str; 3] = ["fi", "done", "esac"];
+const JOINERS: [&str; 6] = ["then", "else", "elif", "do", "!", "{"];
 
 /// The tool that runs a check.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,19 +26,26 @@ impl Shell {
         if self == Self::Powershell {
             return powershell_script(command, marker);
         }
-        let script = if !command.contains('\n') {
-            command.to_owned()
-        } else if command.lines().all(stands_alone) {
-            // `set -e` would pass over a failed `a && b`.
-            command.lines().flat_map(|line| [line, "\n", "(exit $?) || exit\n"]).collect()
-        } else {
-            format!("set -e\n{command}")
-        };
+        let script = if command.contains('\n') { stopping_at_failure(command) } else { command.to_owned() };
         match marker {
             Some(marker) => format!("(\n{script}\n); s=$?; printf '\\n{marker}:%s\\n' $s; exit $s"),
             None => script,
         }
     }
+}
+
+/// `set -e` alone would pass over a failed `a && b`, so the status is also tested after each whole command.
+fn stopping_at_failure(command: &str) -> String {
+    let (mut script, mut unfinished) = (String::new(), String::new());
+    let mut has_long_command = false;
+    for line in command.lines() {
+        has_long_command |= !unfinished.is_empty();
+        unfinished.extend([line, "\n"]);
+        if is_whole(&unfinished) {
+            script.extend([&std::mem::take(&mut unfinished), "(exit $?) || exit\n"]);
+        }
+    }
+    [if has_long_command { "set -e\n" } else { "" }, &script, &unfinished].concat()
 }
 
 fn powershell_script(command: &str, marker: Option<&str>) -> String {
@@ -44,7 +54,7 @@ fn powershell_script(command: &str, marker: Option<&str>) -> String {
     let stop_on_failure = format!("if (-not $?) {{ {}exit 1 }}\n", print(1));
     if !command.contains('\n') && marker.is_none() {
         command.to_owned()
-    } else if command.lines().all(|line| stands_alone(line) && !line.ends_with(['`', ','])) {
+    } else if command.lines().all(|line| is_whole(line) && !line.ends_with(['`', ','])) {
         command.lines().flat_map(|line| [line, "\n", &stop_on_failure]).collect::<String>() + &print(0)
     } else {
         format!(
@@ -61,15 +71,15 @@ pub fn marked_exit_code(output: &str, marker: &str) -> Option<i64> {
 
 /// The filter that a line of `command` ends by piping into, if that keeps the line from ever failing.
 pub fn hiding_filter(command: &str) -> Option<&'static str> {
-    if command.contains("pipefail") || command.contains("PIPESTATUS") {
+    let code = without_quotes(command).0.replace("\\\n", " ").replace("|\n", "| ").replace("|&", "|");
+    if code.contains("pipefail") || command.contains("PIPESTATUS") {
         return None;
     }
-    let code = without_quotes(command).0.replace("\\\n", " ").replace("|\n", "| ").replace("|&", "|");
     code.lines().find_map(|line| {
         let (before, last) = line.trim_end_matches([' ', ';', ')', '}']).rsplit_once('|')?;
         let program = last
-            .split(|c: char| c.is_whitespace() || c == '>')
-            .find(|word| !word.is_empty())?
+            .split(|c: char| c.is_whitespace() || c == '>' || c == ')')
+            .find(|word| !word.is_empty() && !word.contains('=') && !PREFIXES.contains(word))?
             .rsplit('/')
             .next()?;
         let is_last_command = !before.ends_with('|') && !last.contains("&&") && !last.contains(';');
@@ -80,13 +90,41 @@ pub fn hiding_filter(command: &str) -> Option<&'static str> {
     })
 }
 
-/// Whether the line is a whole command, so that something can be run after it.
-fn stands_alone(line: &str) -> bool {
-    let (code, has_open_quote) = without_quotes(line);
+/// Whether these lines are a whole command, so that something can be run after them.
+fn is_whole(lines: &str) -> bool {
+    let (code, has_open_quote) = without_quotes(lines);
+    if code.replace("<<<", "").contains("<<") {
+        return ends_here_document(lines);
+    }
     let goes_on =
-        code.trim_end().ends_with(['\\', '|', '&']) || code.matches('(').count() != code.matches(')').count();
-    let is_part = code.contains("<<") || code.split([' ', '\t', ';']).any(|word| KEYWORDS.contains(&word));
-    !has_open_quote && !goes_on && !is_part
+        code.trim_end().ends_with(['\\', '|', '&']) || code.matches('(').count() > code.matches(')').count();
+    !has_open_quote && !goes_on && !has_open_block(&code)
+}
+
+/// Only a here-document that starts in a command's first line is followed to its end.
+fn ends_here_document(lines: &str) -> bool {
+    let Some((first, body)) = lines.split_once('\n') else { return false };
+    let Some((before, after)) = first.split_once("<<") else { return false };
+    let end =
+        after.trim_start_matches('-').split_whitespace().next().map(|word| word.trim_matches(['\'', '"']));
+    is_whole(before) && end.is_some() && body.lines().next_back() == end
+}
+
+fn has_open_block(code: &str) -> bool {
+    let words = || code.split([' ', '\t', '\n', ';', ')']);
+    let (mut opened, mut closed) =
+        (words().filter(|&word| word == "{").count(), words().filter(|&word| word == "}").count());
+    // A keyword counts only where a command starts, so `echo done` closes nothing.
+    for command in code.split(['\n', ';', '&', '|', '(', ')']) {
+        for word in command.split_whitespace().filter(|word| !JOINERS.contains(word)) {
+            closed += usize::from(CLOSERS.contains(&word));
+            if !OPENERS.contains(&word) {
+                break;
+            }
+            opened += 1;
+        }
+    }
+    opened > closed
 }
 
 /// `text` without what is quoted, escaped or a comment, and whether a quote is left open.
