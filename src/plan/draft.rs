@@ -148,7 +148,7 @@ impl<'a> Draft<'a> {
         self.plan.list.finished |= finished;
         // A run may yet gain tasks, and they need the check too.
         if finished && self.run.is_none() {
-            self.set_list_check(Text::default());
+            self.end_check_of_finished_list();
         }
 
         let order_is_as_it_was = self.first_places.iter().all(|(&id, &place)| self.place_of(id) == place);
@@ -269,6 +269,16 @@ impl Draft<'_> {
         let open: Vec<Task> = self.tasks().filter(|task| task.status.is_open()).cloned().collect();
         for task in open {
             self.put(Task { exempt: false, ..task });
+        }
+    }
+
+    /// The check stays where the model has dropped a task, or cancelling all and adding them again would shed it.
+    pub fn end_check_of_finished_list(&mut self) {
+        let was_dropped_by_model = |task: &Task| {
+            task.status.is_dropped() && task.closed_by == Author::Model && task.list == self.list.number
+        };
+        if !self.list_check.is_empty() && !self.tasks().any(was_dropped_by_model) {
+            self.set_list_check(Text::default());
         }
     }
 

@@ -13,7 +13,7 @@ use crate::memo;
 use crate::plan::{Author, Delta, Draft, Link, Plan, Status, Task, TaskId};
 use crate::refusal::Refusal;
 use crate::run::{Ending, GiveUp, Next, Options, Report, Run, Scope, Stop, Surroundings, closing_line};
-use crate::text::{Line, Text};
+use crate::text::Line;
 
 #[derive(Default)]
 pub struct Runs {
@@ -336,7 +336,7 @@ impl Session {
         let _ = self.change(Occasion::Upkeep, host, |draft, _| {
             set_optional(&made_required, true, draft);
             if has_finished_list && draft.list().finished {
-                draft.set_list_check(Text::default());
+                draft.end_check_of_finished_list();
             }
             Ok(())
         });

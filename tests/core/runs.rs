@@ -291,3 +291,12 @@ fn the_report_says_which_parent_holds_a_task() {
     let job = Job::on("- [?] Beds\n  - [ ] Front\n    - [ ] Dig\n", &["run #3"]);
     assert_ends(&job, false, "#3 Dig: held by #1");
 }
+
+#[test]
+fn cancelling_every_task_does_not_end_the_lists_check() {
+    let mut job = Job::on(PLAIN, &["check all false", "run"]);
+    job.call(r#"{"id":[1,2,3],"status":"cancelled"}"#).unwrap();
+    job.stop();
+    let mut job = Job::in_session(job.todo, &["reopen 1", "run"]);
+    assert_eq!(job.call(&done(1)).unwrap_err().code, "check_failed");
+}
