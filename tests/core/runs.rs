@@ -300,3 +300,11 @@ fn cancelling_every_task_does_not_end_the_lists_check() {
     let mut job = Job::in_session(job.todo, &["reopen 1", "run"]);
     assert_eq!(job.call(&done(1)).unwrap_err().code, "check_failed");
 }
+
+#[test]
+fn starting_an_optional_task_does_not_get_around_the_checks_at_the_end() {
+    let mut job = Job::on("- [ ] Dig\n  Check: `make`\n- [ ] Plant\n- [ ]* Label\n", &["run"]);
+    job.call(&done(1)).unwrap();
+    job.todo.failing.push("make".into());
+    assert_eq!(job.call(r#"{"done":[2],"start":[3]}"#).unwrap_err().code, "check_failed");
+}

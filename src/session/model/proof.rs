@@ -56,16 +56,17 @@ pub fn next_due(
     Ok(None)
 }
 
-/// Once the list or the run has no open work left, the person's checks on its completed tasks must pass once more.
+/// Once the list or the run has no required work left, the person's checks on its completed tasks must pass once more.
 pub fn repeated_checks<'a>(draft: &'a Draft, run: Option<&Run>) -> Vec<(&'a Task, &'a Text)> {
     let is_in_run = |task: &Task| run.is_some_and(|run| run.tasks().contains(&task.id));
     let mut checks = Vec::new();
     if draft.completed_with_check(0).next().is_none() {
         return checks;
     }
-    let is_list_over = draft.progress().open() == 0;
-    let is_run_over =
-        run.is_some() && !draft.open_tasks().any(|task| is_in_run(task) || draft.is_new(task.id));
+    // An optional task that was started may yet be given up, which runs no check.
+    let required = || draft.open_tasks().filter(|task| !draft.is_optional(task));
+    let is_list_over = required().next().is_none();
+    let is_run_over = run.is_some() && !required().any(|task| is_in_run(task) || draft.is_new(task.id));
     if !is_list_over && !is_run_over {
         return checks;
     }
