@@ -194,7 +194,7 @@ impl Run {
             let (task, is_work) = (&change.after, matches!(status, Status::InProgress | Status::Completed));
             let is_further_work = is_work && !self.completed_by_model.contains(&task.id);
             let bar = match self.options.max_tasks {
-                _ if is_work && !change.is_new() && !self.members.all.contains(&task.id) => {
+                _ if !change.is_new() && !self.members.all.contains(&task.id) => {
                     Some(RunBar::OutOfScope(self.options.what.clone()))
                 }
                 Some(limit) if is_further_work && completed >= limit => Some(RunBar::LimitReached(limit)),

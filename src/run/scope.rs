@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::options::Options;
 use crate::change::{leading_tasks, names_tasks};
-use crate::plan::{Author, Delta, Patch, PhaseId, Plan, Standing, Status, Task, TaskId, heading_starting};
+use crate::plan::{
+    Author, Change, Delta, Patch, PhaseId, Plan, Standing, Status, Task, TaskId, heading_starting,
+};
 use crate::text::{Line, listing, nearest, quoted};
 
 /// What the person asked to have done.
@@ -165,7 +167,17 @@ impl Members {
             }
             if delta.author != Author::Model {
                 self.take_decision(task, &change.patch(), plan);
+            } else if delta.is_from_file && is_dropping(change, plan) {
+                // No later session will see that line, so it counts even outside the scope.
+                self.owed.insert(task.id);
             }
+        }
+        if let Some(links) = delta.links_before.as_ref().filter(|_| delta.author == Author::Person) {
+            // The person agrees to a cancellation by taking its line out.
+            let has_lost_line = |id| {
+                links.iter().any(|link| link.holds(id)) && !plan.links().iter().any(|link| link.holds(id))
+            };
+            self.owed.retain(|&id| !(plan[id].status.is_dropped() && has_lost_line(id)));
         }
     }
 
@@ -246,6 +258,13 @@ impl Members {
         }
         joining
     }
+}
+
+/// Whether required work was cancelled, deleted or made optional.
+fn is_dropping(change: &Change, plan: &Plan) -> bool {
+    let was_required =
+        change.before.as_ref().is_some_and(|before| before.status.is_open() && !plan.is_optional(before));
+    was_required && (change.after.status.is_dropped() || plan.is_optional(&change.after))
 }
 
 /// Whether the model dropped the person's work before the run began. Running again must not make a success of that.

@@ -308,3 +308,24 @@ fn starting_an_optional_task_does_not_get_around_the_checks_at_the_end() {
     job.todo.failing.push("make".into());
     assert_eq!(job.call(r#"{"done":[2],"start":[3]}"#).unwrap_err().code, "check_failed");
 }
+
+#[test]
+fn work_outside_the_scope_cannot_be_dropped_either() {
+    for to in ["", "- [ ]* T5 Water\n  Check: `true`\n"] {
+        let mut job = Job::on(PHASES, &["run T1"]);
+        assert_eq!(job.call(r#"{"action":"cancel","id":5}"#).unwrap_err().code, "out_of_scope");
+        job.edit("- [ ] T5 Water\n  Check: `true`\n", to);
+        job.call(&done(1)).unwrap();
+        job.stop();
+        assert_ends(&job, false, "its line was \"- [ ] T5 Water\"");
+    }
+}
+
+#[test]
+fn the_person_agrees_to_a_cancellation_by_removing_its_line() {
+    let mut job = Job::on(PLAIN, &["run"]);
+    job.call(r#"{"done":[1,2],"transitions":[{"id":3,"status":"cancelled"}]}"#).unwrap();
+    job.person_edits("- [ ] Water\n", "");
+    job.stop();
+    assert_ends(&job, true, "succeeded");
+}
