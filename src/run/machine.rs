@@ -15,6 +15,8 @@ const MAX_MESSAGES_FOR_A_TASK: usize = 10;
 pub(super) const MAX_GIVEN_UP_IN_A_ROW: usize = 3;
 const MAX_FRUITLESS_MESSAGES: usize = 2;
 pub(super) const MAX_REFUSED_TURNS: usize = 10;
+/// How many turns the model has to wind up in, once none of the open tasks is for it to do.
+const MAX_TURNS_WITHOUT_TASK: usize = 10;
 const FIRST_RETRY: Duration = Duration::from_secs(5);
 const LONGEST_RETRY: Duration = Duration::from_secs(5 * 60);
 const LONGEST_OUTAGE: Duration = Duration::from_secs(30 * 60);
@@ -39,6 +41,7 @@ pub struct Run {
     /// How many messages in a row, the one under way included, have brought no progress.
     fruitless_messages: usize,
     refused_turns: usize,
+    turns_without_task: usize,
     tries: BTreeMap<TaskId, Tries>,
     given_up: BTreeSet<TaskId>,
     given_up_in_a_row: usize,
@@ -138,6 +141,7 @@ impl Run {
             messages: 0,
             fruitless_messages: 0,
             refused_turns: 0,
+            turns_without_task: 0,
             tries: BTreeMap::new(),
             given_up: BTreeSet::new(),
             given_up_in_a_row: 0,
@@ -281,8 +285,17 @@ impl Run {
         if turn.did_work {
             self.fruitless_messages = 0;
         }
-        let ending = self.passed_bound(now)?;
-        Some(if self.members.open(plan).next().is_none() { Ending::NothingOpen } else { ending })
+        if self.members.open(plan).next().is_none() {
+            return self.passed_bound(now).map(|_| Ending::NothingOpen);
+        }
+        self.turns_without_task =
+            if self.next_task(plan).is_none() { self.turns_without_task + 1 } else { 0 };
+        self.passed_bound(now)
+            .or((self.turns_without_task > MAX_TURNS_WITHOUT_TASK).then(|| self.why_no_task()))
+    }
+
+    fn why_no_task(&self) -> Ending {
+        if self.is_at_limit() { Ending::TaskLimit } else { Ending::Stuck }
     }
 
     /// The last message was cut short through no fault of the model's, so it does not count as fruitless.
@@ -299,7 +312,7 @@ impl Run {
             return Next::End(Ending::NothingOpen);
         }
         let Some(task) = self.next_task(plan) else {
-            return Next::End(if self.is_at_limit() { Ending::TaskLimit } else { Ending::Stuck });
+            return Next::End(self.why_no_task());
         };
         match stop {
             Stop::Blocked => Next::End(Ending::Gate),

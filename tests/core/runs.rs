@@ -329,3 +329,20 @@ fn the_person_agrees_to_a_cancellation_by_removing_its_line() {
     job.stop();
     assert_ends(&job, true, "succeeded");
 }
+
+#[test]
+fn a_model_that_goes_on_with_no_task_to_do_is_stopped() {
+    for (run, call, says) in [
+        ("run #1", r#"{"id":1,"status":"waiting"}"#, "waits or is blocked"),
+        ("run 1", r#"{"done":[1]}"#, "limit of 1"),
+    ] {
+        let mut job = Job::on(PLAIN, &[run]);
+        job.call(call).unwrap();
+        for _ in 0..10 {
+            assert!(job.is_on());
+            job.work();
+        }
+        assert!(job.was_aborted);
+        assert_ends(&job, false, says);
+    }
+}
