@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::options::Options;
 use super::scope::{Members, Scope};
+use crate::limits::MAX_NOTE_CHARS;
 use crate::plan::{Author, Delta, Draft, Plan, Status, Task, TaskId};
 use crate::refusal::{Refusal, RunBar};
 use crate::text::{Line, Text, clip};
@@ -93,11 +94,22 @@ pub enum Next {
     End(Ending),
 }
 
-/// A task that is to be set waiting, and the note that says why.
+/// A task that is to be set waiting, and why.
 #[derive(Debug, PartialEq)]
 pub struct GiveUp {
     pub task: TaskId,
-    pub note: Text,
+    cause: String,
+}
+
+impl GiveUp {
+    /// The task's note with this cause in place of any earlier one.
+    pub fn note_after(&self, note: &str) -> Text {
+        const LEAD: &str = "The run gave up. ";
+        let cause = format!("{LEAD}{}", clip(&self.cause, MAX_NOTE_CHARS / 4));
+        let kept: Vec<&str> = note.lines().filter(|line| !line.starts_with(LEAD)).collect();
+        let room = MAX_NOTE_CHARS - cause.chars().count() - 2;
+        Text::new(&format!("{}\n{cause}", clip(&kept.join("\n"), room)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -271,11 +283,11 @@ impl Run {
         ))
     }
 
-    fn give_up(&mut self, task: TaskId, note: &str) -> GiveUp {
+    fn give_up(&mut self, task: TaskId, cause: &str) -> GiveUp {
         self.given_up.insert(task);
         self.given_up_in_a_row += 1;
         self.refused_turns = 0;
-        GiveUp { task, note: Text::new(note) }
+        GiveUp { task, cause: cause.into() }
     }
 
     /// The model has answered, and its calls have been made. Returns the bound that this has passed, if any.

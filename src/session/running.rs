@@ -311,11 +311,11 @@ impl Session {
         }
     }
 
-    pub(super) fn give_up(&mut self, GiveUp { task, note }: GiveUp, host: &impl Host) {
+    pub(super) fn give_up(&mut self, give_up: GiveUp, host: &impl Host) {
         let outcome = self.change(Occasion::Upkeep, host, |draft, _| {
-            draft.edit(task, |task| {
+            draft.edit(give_up.task, |task| {
                 task.set_status(Status::Waiting);
-                task.note = note;
+                task.note = give_up.note_after(&task.note);
             });
             Ok(())
         });

@@ -194,6 +194,7 @@ fn work_waiting_and_splitting_are_progress_and_talk_is_not() {
 #[test]
 fn it_gives_up_on_a_task_after_five_failed_checks_or_ten_messages_and_ends_after_three_such() {
     let mut job = Job::on(&format!("{PLAIN}- [ ] Weed\n"), &["check all false", "run"]);
+    job.call(r#"{"id":2,"note":"Cannot be reversed."}"#).unwrap();
     for id in [1, 2] {
         let refusals = [(); 5].map(|()| job.call(&done(id)).unwrap_err().text);
         assert!(!refusals[3].contains("last try") && refusals[4].contains("last try"));
@@ -207,9 +208,9 @@ fn it_gives_up_on_a_task_after_five_failed_checks_or_ten_messages_and_ends_after
     assert_ends(&job, false, "3 tasks in a row waiting");
     assert_says(
         &job.report().text,
-        "#2 Plant: A check did not pass 5 times. The last time, `false` failed with exit code 1.",
+        "#2 Plant: Cannot be reversed. The run gave up. A check did not pass 5 times. The last time, `false` failed with exit code 1.",
     );
-    assert_says(&job.report().text, "#3 Water: The agent was sent on 10 times");
+    assert_says(&job.report().text, "#3 Water: The run gave up. The agent was sent on 10 times");
 }
 
 #[test]
