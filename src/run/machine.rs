@@ -34,6 +34,8 @@ pub struct Run {
     pub(super) unproven: BTreeSet<TaskId>,
     /// The tasks whose check the model has taken out of their file.
     pub(super) checks_removed: BTreeSet<TaskId>,
+    /// The tasks whose tick by the model was cleared again.
+    pub(super) ticks_cleared: BTreeSet<TaskId>,
     /// Those of `completed` that the model completed.
     completed_by_model: BTreeSet<TaskId>,
     pub(super) completions: usize,
@@ -148,6 +150,7 @@ impl Run {
             noted: BTreeSet::new(),
             unproven: BTreeSet::new(),
             checks_removed: BTreeSet::new(),
+            ticks_cleared: BTreeSet::new(),
             completed_by_model: BTreeSet::new(),
             completions: 0,
             messages: 0,
@@ -174,10 +177,12 @@ impl Run {
         &self.completed
     }
 
-    /// The task that the model is to work on. One whose check awaits a yes is passed over.
+    /// The task that the model is to work on. Those that it would not be let to complete are passed over.
     pub fn next_task<'a>(&self, plan: &'a Plan) -> Option<&'a Task> {
-        plan.next_task_among(&|task| self.members.all.contains(&task.id) && !task.awaits_yes())
-            .filter(|_| !self.is_at_limit())
+        let is_doable = |task: &Task| {
+            self.members.all.contains(&task.id) && !task.awaits_yes() && self.hold_on(task.id).is_none()
+        };
+        plan.next_task_among(&is_doable).filter(|_| !self.is_at_limit())
     }
 
     /// While it waits out a provider's error: the error, and when the next try is due.
@@ -260,8 +265,9 @@ impl Run {
         self.completed.insert(task)
     }
 
-    /// The model has edited a file: it ticked tasks outside the run that have a check, or took checks out.
-    pub fn note_file_edit(&mut self, unproven: &[TaskId], checks_removed: &[TaskId]) {
+    /// The model has edited a file: it ticked tasks without their check, or took checks out.
+    pub fn note_file_edit(&mut self, cleared: &[TaskId], unproven: &[TaskId], checks_removed: &[TaskId]) {
+        self.ticks_cleared.extend(cleared);
         self.unproven.extend(unproven);
         self.checks_removed.extend(checks_removed);
     }

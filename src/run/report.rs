@@ -73,7 +73,8 @@ impl Run {
         let is_done = |task: &&Task| task.status == Status::Completed;
         let completed: Vec<&Task> = tasks(&self.completed).into_iter().filter(is_done).collect();
         let unproven = tasks(&self.unproven).into_iter().filter(|task| is_done(task) && !task.checked);
-        let waiting = self.members.open(plan).filter_map(|task| Some(reported(task, why_held(task, plan)?)));
+        let waiting =
+            self.members.open(plan).filter_map(|task| Some(reported(task, self.why_waiting(task, plan)?)));
         let (open, dropped) = (self.members.open(plan).count(), self.dropped(plan));
         let was_cut_off = matches!(ending, Ending::PlanReplaced);
         let success = open == 0 && dropped.is_empty() && around.file_troubles.is_empty() && !was_cut_off;
@@ -89,7 +90,7 @@ impl Run {
             open,
             seconds: around.now.seconds_since(self.started),
             cost: self.cost,
-            command: (!success && !was_cut_off).then(|| self.command(around)),
+            command: (!success && !was_cut_off).then(|| self.command(plan, around)),
         };
         let told: BTreeSet<TaskId> =
             report.waiting.iter().chain(&report.dropped).map(|task| task.id).collect();
@@ -99,9 +100,26 @@ impl Run {
         report
     }
 
+    fn why_waiting(&self, task: &Task, plan: &Plan) -> Option<String> {
+        let was_unmarked = task.status != Status::Waiting && self.hold_on(task.id).is_some();
+        if was_unmarked {
+            Some("it was set waiting, and the model took that mark out".into())
+        } else {
+            why_held(task, plan)
+        }
+    }
+
     fn dropped(&self, plan: &Plan) -> Vec<ReportedTask> {
+        // An item that was both ticked and struck out reads as cancelled once its tick is cleared.
+        let is_struck = |task: &&Task| {
+            plan.is_open_work(task.id)
+                && plan
+                    .followed()
+                    .any(|link| link.item(task.id).is_some_and(|item| item.status == Status::Cancelled))
+        };
+        let struck = self.ticks_cleared.iter().filter_map(|&id| plan.task(id)).filter(is_struck);
         let mut dropped = Vec::new();
-        for task in self.members.dropped(plan) {
+        for task in self.members.dropped(plan).into_iter().chain(struck) {
             let item = plan.followed().find_map(|link| Some((&link.file, link.item(task.id)?)));
             let deed = match item {
                 Some((file, item)) if item.gone => format!("removed from {file}"),
@@ -163,12 +181,20 @@ impl Run {
         }
     }
 
-    fn command(&self, around: &Surroundings) -> String {
-        let command = format!("/todos run {}", Line::new(&self.options.typed));
+    fn command(&self, plan: &Plan, around: &Surroundings) -> String {
+        // The scope as it was typed leaves out the tasks that have joined the run from outside it.
+        let what = if self.members.has_open_outside_scope(plan) {
+            let open: BTreeSet<TaskId> = self.members.open(plan).map(|task| task.id).collect();
+            listing(open, usize::MAX, |id| id.to_string())
+        } else {
+            self.options.what.clone()
+        };
+        let command = format!("/todos run {what}");
+        let command = Line::new(&format!("{} {}", command.trim_end(), self.options.flags.join(" ")));
         let for_shell = |word: &str| format!("'{}'", word.replace('\'', r"'\''"));
         match &around.session_file {
-            Some(file) => format!("pi --session {} -p {}", for_shell(file), for_shell(command.trim_end())),
-            None => command.trim_end().into(),
+            Some(file) => format!("pi --session {} -p {}", for_shell(file), for_shell(&command)),
+            None => command.to_string(),
         }
     }
 }
@@ -209,6 +235,11 @@ impl Report {
         }
         if self.dropped.iter().any(|task| task.reason == Status::Cancelled.words()) {
             lines.push("To have a cancelled task done after all, type /todos reopen ID. To agree to drop it, type /todos cancel ID.".into());
+        }
+        if self.dropped.iter().any(|task| task.reason.contains('"')) {
+            lines.push(
+                "Put the quoted lines back in the file before you go on, or that work stays undone.".into(),
+            );
         }
         // A long report has pushed its first line off the screen, so the outcome is given again.
         let outcome = match (self.success, self.open) {

@@ -36,6 +36,7 @@ impl Scope {
                 return Err("A run has to be allowed at least one task.".into());
             }
             (options.max_tasks, options.what) = (Some(limit), String::new());
+            options.flags.insert(0, format!("--max-tasks {limit}"));
             return Ok(Self::Whole);
         }
         if options.what.is_empty() {
@@ -184,6 +185,10 @@ impl Members {
     /// The open work that is left, the most pressing first.
     pub fn open<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = &'a Task> {
         plan.open_tasks().filter(|task| self.all.contains(&task.id))
+    }
+
+    pub fn has_open_outside_scope(&self, plan: &Plan) -> bool {
+        self.open(plan).any(|task| !self.scope.covers(task, plan))
     }
 
     /// The tasks that the model has cancelled, deleted or made optional.

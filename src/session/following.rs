@@ -199,7 +199,7 @@ impl Session {
             self.effects.tell(Level::Warning, format!("{file} has a new check for {}. The model cannot complete that until you say yes or no to the check: type /todos import {file}", names(&proposed)));
         }
         if let Some(run) = self.runs.current_mut() {
-            run.note_file_edit(&ticks.unproven, checks_removed);
+            run.note_file_edit(&ticks.cleared, &ticks.unproven, checks_removed);
         }
     }
 }

@@ -119,11 +119,11 @@ impl Session {
         };
         self.change(Occasion::Upkeep, host, |draft, _| {
             set_optional(&made_required, false, draft);
-            let to_retry: Vec<TaskId> = draft
-                .open_tasks()
-                .filter(|task| waits_for_model(task) && scope.covers(task, draft))
-                .map(|task| task.id)
-                .collect();
+            // A parent that waits would hold its sub-tasks, even from outside the scope.
+            let covered = draft.open_tasks().filter(|task| scope.covers(task, draft));
+            let with_parents = covered.flat_map(|task| draft.parents(task).chain([task]));
+            let to_retry: BTreeSet<TaskId> =
+                with_parents.filter(|task| waits_for_model(task)).map(|task| task.id).collect();
             for id in to_retry {
                 draft.edit(id, |task| task.set_status(Status::Pending));
             }

@@ -110,6 +110,7 @@ fn no_way_of_dropping_work_is_a_success() {
     for (from, to, says) in [
         ("- [ ] Dig\n  Check: `false`\n", "", "removed from TODO.md; its line was \"- [ ] Dig\""),
         ("[ ] Dig", "[ ] ~~Dig~~", "struck out"),
+        ("[ ] Dig", "[x] ~~Dig~~", "Put the quoted lines back"),
         ("[ ] Dig", "[ ]* Dig", "made optional"),
         ("- [ ] Dig\n  Check: `false`\n", "- [ ]* Later\n  - [ ] Dig\n    Check: `false`\n", "made optional"),
         ("  Check: `false`\n", "", "\"Check: `false`\" was removed"),
@@ -227,7 +228,7 @@ fn a_model_that_never_stops_is_stopped() {
         ("", refused, 10, "refused for 10 turns"),
         ("", adds, 19, "19 completions"),
         ("--max-time 90s", slow, 3, "--max-time"),
-        ("--max-cost=$1", slow, 4, "took 2m 40s and cost $1.00"),
+        ("--max-cost $1", slow, 4, "took 2m 40s and cost $1.00"),
     ] {
         let mut job = Job::on(PLAIN, &[&format!("run {options}")]);
         for at in 0..turns {
@@ -346,4 +347,30 @@ fn a_model_that_goes_on_with_no_task_to_do_is_stopped() {
         assert!(job.was_aborted);
         assert_ends(&job, false, says);
     }
+}
+
+#[test]
+fn the_command_that_goes_on_covers_all_that_is_left() {
+    let mut job = Job::on(PLAIN, &["run --max-time=1h #1"]);
+    job.call(r#"{"action":"create","subject":"Buy a spade","done":[1]}"#).unwrap();
+    while job.is_on() {
+        job.stop();
+    }
+    assert_eq!(job.report().command.as_deref(), Some("/todos run #4 --max-time 1h"));
+}
+
+#[test]
+fn the_model_is_not_sent_to_a_task_whose_waiting_mark_it_took_out() {
+    let mut job = Job::on("- [?] Dig\n- [ ] Plant\n", &["run"]);
+    job.edit("[?]", "[ ]");
+    job.call(&done(2)).unwrap();
+    job.stop();
+    assert_ends(&job, false, "#1 Dig: it was set waiting");
+}
+
+#[test]
+fn a_run_takes_up_a_parent_that_the_model_set_waiting() {
+    let mut job = Job::on("- [ ] Beds\n  - [ ] Dig\n", &[]);
+    job.call(r#"{"id":1,"status":"waiting"}"#).unwrap();
+    assert!(Job::in_session(job.todo, &["run #2"]).is_on());
 }
