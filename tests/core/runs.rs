@@ -374,3 +374,11 @@ fn a_run_takes_up_a_parent_that_the_model_set_waiting() {
     job.call(r#"{"id":1,"status":"waiting"}"#).unwrap();
     assert!(Job::in_session(job.todo, &["run #2"]).is_on());
 }
+
+#[test]
+fn after_compaction_the_next_task_is_given_whole_again_although_it_was_never_started() {
+    let mut job = Job::on("- [ ] Dig\n  Two spades deep.\n", &["run"]);
+    job.work();
+    job.todo.compact();
+    assert_says(&job.todo.request().unwrap(), "Two spades deep.");
+}

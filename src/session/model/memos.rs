@@ -8,7 +8,7 @@ use super::placement::{MemoPlacement, Request};
 use crate::journal::{self, MEMO_ENTRY, Memo, Stored};
 use crate::json::{JsonView, stringify};
 use crate::memo;
-use crate::plan::{Delta, Status, TaskId};
+use crate::plan::{Delta, Status, Task, TaskId};
 use crate::session::{Host, Session};
 
 /// How many tasks one result gives whole.
@@ -114,11 +114,17 @@ impl Session {
             parts.extend(self.fresh_brief(&parts, host));
         } else if needs_brief {
             let next = self.runs.current().map_or_else(|| plan.next_task(), |run| run.next_task(plan));
-            let active = next
-                .filter(|task| task.status == Status::InProgress && !memo::is_whole_in_brief(task, plan))
-                .map(|task| task.id);
+            // In a run the model may be at work on a task that it never started.
+            let is_under_way = |task: &&Task| task.status == Status::InProgress || self.is_run_on();
+            let active = next.filter(is_under_way).filter(|task| !memo::is_whole_in_brief(task, plan));
+            let lead = if active.is_some_and(|task| task.status == Status::InProgress) {
+                "In progress:"
+            } else {
+                "Next is"
+            };
+            let active = active.map(|task| task.id);
             let room = memo::room_for_active(plan, self.runs.current(), &parts);
-            let active = active.and_then(|id| self.hand_over_within(room, "In progress:", id));
+            let active = active.and_then(|id| self.hand_over_within(room, lead, id));
             parts.extend(memo::brief(self.plan(), self.runs.current(), active, None, &parts));
         } else if is_reminder_due {
             parts.extend(reminder);
