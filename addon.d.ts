@@ -94,6 +94,7 @@ export class SessionHandle {
   oldMessages(messages: unknown, host: PiHost): Json<OldMessages | undefined | null>
   /** What fresh starts have taken out of the context, for a compaction. */
   removedWork(host: PiHost): Json<RemovedWork | undefined | null>
+  closingMessage(host: PiHost): Json<RunMessage | undefined | null>
   compactionEnded(reason: string): void
   isRunOn(): boolean
   /** Returns the message that sends the agent on, if a run is on and was not interrupted. */

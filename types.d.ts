@@ -134,9 +134,6 @@ export type AfterStop =
     }
   | {
       kind: "retry";
-    }
-  | {
-      kind: "omitAnswer";
     };
 export type AfterTurn = "nothing" | "omitAnswer" | "mayStartFresh";
 export type Mode = "tui" | "rpc" | "json" | "print";

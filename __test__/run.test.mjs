@@ -186,6 +186,19 @@ test("a job that is finished is a success although the provider fails on the clo
   assert.equal(pi.code, 0, pi.stderr);
 });
 
+test("a job that is finished is a success although a compaction stops its closing answer", async () => {
+  const options = { ...beside("agent"), settings: { compaction: { keepRecentTokens: 1 } }, files };
+  const pi = await print(JOB.slice(0, 2), [bash("touch hole"), [done(1, 2), call("compact")]], options);
+  assert.equal(pi.code, 0, pi.stderr);
+});
+
+test("a job that was finished by hand after a provider's error is a success when it is continued", async () => {
+  const first = await print(JOB.slice(0, 2), [new Error("Bad key")], { files });
+  const ticked = { "work/PLAN.md": PLAN.replaceAll("[ ]", "[x]") };
+  const second = await print(["/todos run"], [], { dir: first.dir, args: ["-c"], files: ticked });
+  assert.deepEqual([first.code, second.code], [1, 0], second.stderr);
+});
+
 test("a job fails as often as it is run while the model only ticks the box of a failing check", async () => {
   const turns = [done(1), bash("sed -i.old 's/\\[ \\]/[x]/' PLAN.md"), STOP];
   const first = await print(JOB, turns, { files });

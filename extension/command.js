@@ -4,6 +4,7 @@
 /** @import { FromPi } from "./connect.js" */
 /** @import { Link } from "./link.js" */
 /** @import { Screen } from "./screen.js" */
+const { decode } = require("../convert.js");
 const { driveRun } = require("./run.js");
 
 /**
@@ -25,8 +26,12 @@ async function runCommand(line, ctx, { link, screen, fromPi }) {
   }
   if (answer.kind === "run") {
     const ended = driveRun(answer.message, ctx, link);
+    if (ctx.hasUI) return;
     // With no UI, Pi would go on to its next argument, or exit.
-    return ctx.hasUI ? undefined : ended;
+    await ended;
+    const closing = decode(session.closingMessage(host));
+    if (closing) link.pi.sendMessage(closing);
+    return;
   }
   while ("ticket" in answer) {
     /** @type {string | undefined} */

@@ -62,7 +62,7 @@ function connectRun(link, mayPass) {
     if (after.kind === "send")
       return { entries: [...entries, { type: "custom_message", ...after.message }], continue: true };
     if (after.kind === "settle" || !failed) return undefined;
-    return { entries: [...entries, omission(failed.id)], continue: after.kind === "retry" };
+    return { entries: [...entries, omission(failed.id)], continue: true };
   });
 }
 

@@ -236,6 +236,11 @@ impl SessionHandle {
     }
 
     #[napi(catch_unwind)]
+    pub fn closing_message(&self, host: PiHost) -> Result<Json<Option<RunMessage>>> {
+        Ok(Json::of(&self.session()?.closing_message(&host)))
+    }
+
+    #[napi(catch_unwind)]
     pub fn compaction_ended(&self, reason: String) -> Result<()> {
         self.session()?.compaction_ended(&reason);
         Ok(())

@@ -28,6 +28,7 @@ pub struct Runs {
     was_compacted: bool,
     /// Whether this tool has stopped the agent, which leaves an empty answer.
     has_aborted: bool,
+    has_succeeded: bool,
 }
 
 /// The end of one of the model's turns.
@@ -75,8 +76,6 @@ pub enum AfterStop {
     },
     /// Take the failed answer out of the context, and go on.
     Retry,
-    /// Take the failed answer out of the context and settle, or `pi -p` would fail a run that has succeeded.
-    OmitAnswer,
 }
 
 /// A custom message for Pi to send.
@@ -195,10 +194,19 @@ impl Session {
             "error" => Stop::ProviderError { error: Line::new(&settling.error), may_pass: settling.may_pass },
             _ => return AfterStop::Settle,
         };
-        let has_failed = matches!(stop, Stop::ProviderError { .. });
-        let after = self.after_stop(stop, host);
-        let has_succeeded = self.effects.report.as_ref().is_some_and(|report| report.success);
-        if has_failed && has_succeeded { AfterStop::OmitAnswer } else { after }
+        self.after_stop(stop, host)
+    }
+
+    /// `pi -p` fails if its last message is an answer that broke off, so after a success another message has to come last.
+    pub fn closing_message(&self, host: &impl Host) -> Option<RunMessage> {
+        let last = host.branch().find_map(|entry| entry.get("message"))?;
+        let broke_off = matches!(last.text("stopReason").as_str(), "error" | "aborted" | "length");
+        (self.runs.has_succeeded && broke_off).then(|| RunMessage {
+            custom_type: REPORT_ENTRY,
+            content: memo::memo(&["The run has succeeded.".into()]),
+            display: false,
+            details: RunMessageDetails { whole: Vec::new() },
+        })
     }
 
     /// Someone has had the context compacted, or tried to. Pi stops the agent for that as it does for Escape.
@@ -253,7 +261,7 @@ impl Session {
     fn send_on(&mut self, host: &impl Host) -> Option<RunMessage> {
         match self.after_stop(Stop::Answered, host) {
             AfterStop::Send { message } => Some(message),
-            AfterStop::Settle | AfterStop::Retry | AfterStop::OmitAnswer => None,
+            AfterStop::Settle | AfterStop::Retry => None,
         }
     }
 
@@ -361,6 +369,7 @@ impl Session {
         let Some(run) = self.runs.current.take() else { return };
         let report = run.report(ending, plan, &around);
         self.tell_report(&report, ending, host);
+        self.runs.has_succeeded = report.success;
         if !report.success {
             self.fail_job();
         }

@@ -192,7 +192,7 @@ fn a_check_of_several_lines_stops_at_the_first_that_fails() {
     ] {
         let mut todo = with_check(command);
         let _ = todo.call(DONE_1);
-        let status = std::process::Command::new("bash").args(["-c", &todo.ran[0]]).status().unwrap();
+        let status = std::process::Command::new("bash").args(["-c", &todo.ran[0]]).output().unwrap().status;
         assert_eq!(status.success(), passes, "{command}");
     }
 }

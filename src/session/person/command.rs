@@ -149,10 +149,11 @@ impl Session {
             return Err("The todo tool is switched off, so the model could not follow the plan.".into());
         }
         let message = self.start_run(options, scope, host)?;
-        if !self.is_run_on() {
+        // An unattended job may need its closing message even if there was nothing to do.
+        if !self.is_run_on() && self.host_info.mode.has_someone_to_ask() {
             return Ok(Answer::Done);
         }
-        if message.is_none() {
+        if self.is_run_on() && message.is_none() {
             self.effects.tell(Level::Info, "The run is on. It takes over when the agent next stops.".into());
         }
         Ok(Answer::Run { message })
