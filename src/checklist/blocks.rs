@@ -57,7 +57,10 @@ impl SourceLine<'_> {
         let from = self.item.as_ref().map_or(0, |item| item.start.saturating_sub(self.start));
         let text = self.text.get(from..).unwrap_or_default();
         let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-        let content = after_bullet(text).unwrap_or(text).trim_start();
+        let starts_emphasis = text
+            .strip_prefix('*')
+            .is_some_and(|rest| rest.starts_with(|c: char| c == '*' || c.is_alphabetic()));
+        let content = after_bullet(text).filter(|_| !starts_emphasis).unwrap_or(text).trim_start();
         self.start + self.text.len() - content.len()
     }
 

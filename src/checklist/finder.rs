@@ -172,6 +172,10 @@ impl TaskLines<'_> {
             Some(item) => line.start + line.indent() < item.end || line.is_blank(),
             None => line.is_blank() || line.indent() > self.first.indent(),
         };
+        // Markdown would give a parent's check to the sub-task that it follows.
+        if self.parent.is_some() && gives_check(line) {
+            return is_inside && line.column() > self.first.column();
+        }
         if !has_box || line.zone != Zone::Text {
             return is_inside;
         }

@@ -388,3 +388,15 @@ fn a_session_of_format_2_writes_no_file_until_the_person_imports_or_exports() {
         assert_eq!(todo.restored().plan, *todo.plan());
     }
 }
+
+#[test]
+fn a_check_goes_to_the_task_that_it_is_indented_under_however_it_is_emphasised() {
+    for name in ["Check:", "**Check:**", "*Check:*", "**Check**:"] {
+        let todo = following(&format!("- [ ] Beds\n  - [ ] Dig\n    {name} `inner`\n  {name} `outer`\n"));
+        assert_eq!([1, 2].map(|id| todo.task(id).check.text().to_string()), ["outer", "inner"], "{name}");
+
+        let mut todo = Todo::after(&[]);
+        todo.write("TODO.md", format!("- [ ] Dig\n\n{name} `make`\n"));
+        assert_says(&todo.failure("import --checks"), "under no task");
+    }
+}
