@@ -149,9 +149,16 @@ fn tick_in_bold(source: &str, span: &Range<usize>) -> Option<Range<usize>> {
 
 /// Where the closing `~~` is, if the whole text is struck but for a remark. In `~~old~~ new`, the task goes on.
 fn strike_end(text: &str) -> Option<usize> {
-    let mut closings = text.strip_prefix(STRIKE)?.rmatch_indices(STRIKE).map(|(at, _)| at + STRIKE.len());
-    let close = closings.next()?;
+    let mut marks = text.strip_prefix(STRIKE)?.match_indices(STRIKE).map(|(at, _)| at + STRIKE.len());
+    let first = marks.next()?;
+    // A strike that opens within the outer one, as export can make, does not close it.
+    let opens_another = first == STRIKE.len() || text[..first].ends_with(' ');
+    let close = if opens_another { marks.last().unwrap_or(first) } else { first };
     let remark = text[close + STRIKE.len()..].trim_start();
-    let is_whole = remark.is_empty() || remark.starts_with(['(', '-', '–', '—', ':', '_', '*', '.']);
-    (is_whole && close > STRIKE.len()).then_some(close)
+    let is_remark = match remark.strip_prefix(BOLD) {
+        // `**Skipped**` is one, and `**Use Postgres**` is what is to be done instead.
+        Some(bold) => bold.starts_with('(') || !bold.split(BOLD).next().unwrap_or(bold).contains(' '),
+        None => remark.is_empty() || remark.starts_with(['(', '-', '–', '—', ':', '_', '*', '.']),
+    };
+    (is_remark && close > STRIKE.len()).then_some(close)
 }

@@ -400,3 +400,9 @@ fn a_check_goes_to_the_task_that_it_is_indented_under_however_it_is_emphasised()
         assert_says(&todo.failure("import --checks"), "under no task");
     }
 }
+
+#[test]
+fn an_item_that_is_struck_out_only_in_part_is_open() {
+    let text = "- [ ] ~~Redis~~ **Use Postgres**\n- [ ] ~~Redis~~ Postgres, not ~~SQS~~\n- [ ] ~~Mow~~ **Skipped**\n";
+    assert_eq!(following(text).tree(), "1, 2, 3 cancelled");
+}
