@@ -21,6 +21,8 @@ pub struct Entry<'a> {
     pub is_open: bool,
     /// A digest of what it stands under, and the same without any numbers.
     pub under: (u64, u64),
+    /// A digest of what is written under it.
+    pub details: u64,
 }
 
 /// For each new entry, the old one that it is. The old entries from `first_gone` on had left the list before.
@@ -32,7 +34,8 @@ pub fn align(old: &[Entry], first_gone: usize, new: &[Entry]) -> Vec<Option<usiz
     }
     let mut pairs = Pairs::none(old, new);
     pairs.pair_unique(present.clone(), Entry::words);
-    // A repeat is known by what it stands under, or else by its neighbours. With neither, it is in doubt.
+    // A repeat is known by its details, what it stands under, or else its neighbours. With none, it is in doubt.
+    pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.1, entry.details));
     pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.0));
     pairs.pair_unique(present.clone(), |entry| (entry.words(), entry.under.1));
     for (old, new) in pairs.gaps(first_gone) {
@@ -58,8 +61,8 @@ pub fn pair_equal(old: &[Entry], new: &[Entry]) -> Vec<Option<usize>> {
 }
 
 impl<'a> Entry<'a> {
-    fn as_written(&self) -> (&'a str, u64) {
-        (self.text, self.under.0)
+    fn as_written(&self) -> (&'a str, u64, u64) {
+        (self.text, self.under.0, self.details)
     }
 
     fn words(&self) -> &'a str {
@@ -212,11 +215,15 @@ impl<'l, 'a> Pairs<'l, 'a> {
         }
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         for equals in candidates.chunk_by(|a, b| a.0 == b.0) {
-            let mut rivals: FnvHashMap<usize, usize> = FnvHashMap::default();
-            for &(_, old, _) in equals.iter().filter(|&&(_, _, new)| self.old_of[new].is_none()) {
-                *rivals.entry(old).or_default() += 1;
+            let is_free =
+                |&&(_, old, new): &&(f64, usize, usize)| !self.is_taken[old] && self.old_of[new].is_none();
+            let free: Vec<(f64, usize, usize)> = equals.iter().filter(is_free).copied().collect();
+            let (mut of_old, mut of_new) = (FnvHashMap::default(), FnvHashMap::default());
+            for &(_, old, new) in &free {
+                *of_old.entry(old).or_insert(0) += 1;
+                *of_new.entry(new).or_insert(0) += 1;
             }
-            for &(_, old, new) in equals.iter().filter(|(_, old, _)| rivals.get(old) == Some(&1)) {
+            for &(_, old, new) in free.iter().filter(|(_, old, new)| of_old[old] == 1 && of_new[new] == 1) {
                 self.pair_if_free(old, new);
             }
         }

@@ -62,6 +62,7 @@ pub fn namesakes<'a>(
         text: &task.subject,
         is_open: task.status.is_open(),
         under: in_phase(Some(task.phase)),
+        details: 0,
     };
     let old: Vec<Entry> = tasks.iter().map(of_task).collect();
     let items = positions.iter().map(|&at| &checklist.items[at]);
@@ -70,6 +71,7 @@ pub fn namesakes<'a>(
             text: &item.subject,
             is_open: item.status.is_open(),
             under: in_phase(phases[item.section]),
+            details: 0,
         })
         .collect();
     pair_equal(&old, &new).into_iter().map(|at| Some(tasks[at?])).collect()
@@ -100,6 +102,7 @@ fn aligned(checklist: &Checklist, base: &Link) -> Vec<Option<usize>> {
             text: &seen.subject,
             is_open: seen.status.is_open(),
             under: under(seen.phase, parent),
+            details: seen.description ^ seen.check,
         });
     }
     let phases = phase_digests(checklist);
@@ -110,6 +113,7 @@ fn aligned(checklist: &Checklist, base: &Link) -> Vec<Option<usize>> {
             text: &item.subject,
             is_open: item.status.is_open(),
             under: under(phases[item.section], parent),
+            details: field_digest(&item.description) ^ field_digest(&item.check.text()),
         });
     }
     align(&old, base.present().len(), &new)

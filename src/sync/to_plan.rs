@@ -1,5 +1,6 @@
 //! Takes what has changed in a file into the plan.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::layout::Layout;
@@ -56,6 +57,7 @@ pub fn to_plan(
     let mut items: Vec<Rc<SeenItem>> = Vec::new();
     let mut is_kept = vec![false; base.items().len()];
     let seen_now = as_seen(checklist, |at| Some(report.tasks[at]));
+    let in_doubt = overruled_namesakes(base, &seen_now, draft);
     for ((item, origin), now) in checklist.items.iter().zip(&origins).zip(seen_now) {
         if let &Origin::Seen(at, before) = origin {
             is_kept[at] = true;
@@ -70,9 +72,38 @@ pub fn to_plan(
     for (before, _) in base.items().iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
         items.push(if before.gone { before.clone() } else { Rc::new(take_removal(before, draft)) });
     }
+    for (id, status) in in_doubt {
+        draft.edit(id, |task| task.set_status(status));
+    }
     draft.set_link(Link::new(base.file.clone(), base.is_followed, items));
     draft.drop_subtasks_too();
     Ok(())
+}
+
+/// Where items that read the same have become more or fewer, which is which is a guess, so their boxes decide.
+/// Returns each of those tasks that disagrees with its box, and the box's status.
+fn overruled_namesakes(base: &Link, now: &[SeenItem], draft: &Draft) -> Vec<(TaskId, Status)> {
+    let disagrees = |item: &&SeenItem| {
+        let is_box_unchanged = base.item(item.task).is_some_and(|before| before.status == item.status);
+        is_box_unchanged && draft[item.task].status.is_open() != item.status.is_open()
+    };
+    let disagreeing: Vec<&SeenItem> = now.iter().filter(disagrees).collect();
+    if disagreeing.is_empty() {
+        return Vec::new();
+    }
+    let key = |item: &SeenItem| (item.subject.clone(), item.phase, item.parent, item.description, item.check);
+    let mut counts: HashMap<_, [usize; 2]> = HashMap::new();
+    for item in base.present() {
+        counts.entry(key(item)).or_default()[0] += 1;
+    }
+    for item in now {
+        counts.entry(key(item)).or_default()[1] += 1;
+    }
+    let is_guess = |item: &&SeenItem| {
+        let [before, after] = counts[&key(item)];
+        before != after && before > 0
+    };
+    disagreeing.into_iter().filter(is_guess).map(|item| (item.task, item.status)).collect()
 }
 
 fn take_item(

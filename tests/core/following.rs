@@ -406,3 +406,29 @@ fn an_item_that_is_struck_out_only_in_part_is_open() {
     let text = "- [ ] ~~Redis~~ **Use Postgres**\n- [ ] ~~Redis~~ Postgres, not ~~SQS~~\n- [ ] ~~Mow~~ **Skipped**\n";
     assert_eq!(following(text).tree(), "1, 2, 3 cancelled");
 }
+
+#[test]
+fn namesakes_are_told_apart_by_their_details() {
+    let (api, web) = ("- [ ] Lint\n  in api\n", "- [ ] Lint\n  in web\n");
+    for (before, after, tree) in [
+        (api.to_owned(), [web, api].concat(), "2, 1"),
+        ([api, web].concat(), web.to_owned(), "2"),
+        ([api, web].concat(), [web, api].concat(), "2, 1"),
+    ] {
+        let mut todo = following(&before);
+        todo.save(&after);
+        assert_eq!(todo.tree(), tree, "{after}");
+    }
+}
+
+#[test]
+fn a_guess_among_namesakes_skips_no_item() {
+    let mut todo = following("- API\n  - [ ] Test\n- Web\n  - [ ] Test\n");
+    todo.command("cancel 1");
+    todo.save("- Web\n  - [ ] Test\n");
+    assert_eq!(todo.outline(), "Test, Test deleted");
+
+    let mut todo = following("**API**\n\n- [ ] Test\n\n**Web**\n\n- [ ] Test\n");
+    todo.save("**Web**\n\n- [ ] Test\n");
+    assert_eq!(todo.tree(), "3");
+}
