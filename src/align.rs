@@ -11,7 +11,9 @@ use crate::text::{fold, label_of, without_number};
 
 /// How alike two texts must be for one to be the other reworded, and how alike if they have the same label.
 const LEAST_LIKENESS: f64 = 0.75;
-const LEAST_LIKENESS_UNDER_ONE_LABEL: f64 = 0.5;
+const LEAST_LIKENESS_UNDER_ONE_LABEL: f64 = 0.6;
+/// The same for an entry that has also moved.
+const LEAST_LIKENESS_ELSEWHERE: f64 = 0.9;
 /// These two bound the cost of a list that was rewritten whole.
 const COMPARED_CHARS: usize = 64;
 const COMPARISONS_FOR_A_GAP: usize = 256;
@@ -46,9 +48,12 @@ pub fn align(old: &[Entry], first_gone: usize, new: &[Entry]) -> Vec<Option<usiz
     for (old, new) in pairs.gaps(first_gone) {
         pairs.pair_among(old, new, Entry::words);
     }
-    pairs.pair_annotated(present);
+    pairs.pair_annotated(present.clone());
     for (old, new) in pairs.gaps(first_gone) {
-        pairs.pair_reworded(&old, &new);
+        pairs.pair_reworded(&old, &new, likeness);
+    }
+    for (old, new) in pairs.groups(present, 0..new.len(), |_| ()).into_values() {
+        pairs.pair_reworded(&old, &new, likeness_elsewhere);
     }
     pairs.old_of
 }
@@ -202,9 +207,9 @@ impl<'l, 'a> Pairs<'l, 'a> {
         }
     }
 
-    /// Within a gap, the most alike pair up first. An entry that two others match equally well is in doubt.
-    fn pair_reworded(&mut self, old: &[usize], new: &[usize]) {
-        let reach = (COMPARISONS_FOR_A_GAP / new.len() / 2).max(1);
+    /// The most alike pair up first. An entry that two others match equally well is in doubt.
+    fn pair_reworded(&mut self, old: &[usize], new: &[usize], likeness: fn(&Entry, &Entry) -> Option<f64>) {
+        let reach = (COMPARISONS_FOR_A_GAP / new.len().max(1) / 2).max(1);
         let mut candidates: Vec<(f64, usize, usize)> = Vec::new();
         for (nth, &at) in new.iter().enumerate() {
             let across = nth * old.len() / new.len();
@@ -237,12 +242,24 @@ fn likeness(old: &Entry, new: &Entry) -> Option<f64> {
     if has_all_words(old.words(), new.words()) || has_all_words(new.words(), old.words()) {
         return Some(bonus + 1.0);
     }
-    let [old, new] =
-        [old, new].map(|entry| entry.words().to_lowercase().chars().take(COMPARED_CHARS).collect::<String>());
-    let likeness =
-        1.0 - strsim::osa_distance(&old, &new) as f64 / old.chars().count().max(new.chars().count()) as f64;
+    let likeness = shared_letters(old, new);
     let least = if has_same_label { LEAST_LIKENESS_UNDER_ONE_LABEL } else { LEAST_LIKENESS };
     (likeness >= least).then_some(bonus + likeness)
+}
+
+fn likeness_elsewhere(old: &Entry, new: &Entry) -> Option<f64> {
+    Some(shared_letters(old, new)).filter(|&likeness| likeness >= LEAST_LIKENESS_ELSEWHERE)
+}
+
+/// From 0 to 1. A closing remark in brackets that only the new entry has does not count.
+fn shared_letters(old: &Entry, new: &Entry) -> f64 {
+    let (old, mut new) = (old.words(), new.words());
+    if new.ends_with(')') && !old.contains(" (") {
+        new = new.split_once(" (").map_or(new, |(start, _)| start);
+    }
+    let [old, new] =
+        [old, new].map(|words| words.to_lowercase().chars().take(COMPARED_CHARS).collect::<String>());
+    1.0 - strsim::osa_distance(&old, &new) as f64 / old.chars().count().max(new.chars().count()) as f64
 }
 
 /// Whether `text` has the words of `part`, in their order.

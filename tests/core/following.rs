@@ -432,3 +432,29 @@ fn a_guess_among_namesakes_skips_no_item() {
     todo.save("**Web**\n\n- [ ] Test\n");
     assert_eq!(todo.tree(), "3");
 }
+
+#[test]
+fn a_light_rewording_may_come_with_a_remark_or_a_move() {
+    let before = "## Open\n- [ ] T1 Fix the crash on empty input\n- [ ] Mow\n## Done\n- [x] Dig\n";
+    for (after, tree) in [
+        (
+            before.replace(
+                "[ ] T1 Fix the crash on empty input",
+                "[x] Fixed the crash on empty input (a1b2c3d, a guard in parse())",
+            ),
+            "1 completed, 2, 3 completed",
+        ),
+        (
+            "## Open\n- [ ] Mow\n## Done\n- [x] Dig\n- [x] Fixed the crash on empty input\n".into(),
+            "2, 3 completed, 1 completed",
+        ),
+        (
+            before.replace("Fix the crash on empty input", "Drop the cache on every start"),
+            "4, 2, 3 completed",
+        ),
+    ] {
+        let mut todo = following(before);
+        todo.save(&after);
+        assert_eq!(todo.tree(), tree, "{after}");
+    }
+}
