@@ -6,6 +6,7 @@ use super::commit::Occasion;
 use super::model::repeated_checks;
 use super::watch::Watch;
 use super::{Host, Level, Session};
+use crate::checklist::Checklist;
 use crate::files::WriteLock;
 use crate::memo;
 use crate::plan::{Author, Delta, Draft, Link, Status, Task, TaskId};
@@ -80,6 +81,7 @@ impl Session {
         let outcome = match outcome {
             Ok(delta) => {
                 self.tell_of_sync(file, &delta, &hand_ticks, &merged.checks_removed);
+                self.tell_of_unread_boxes(file, &checklist);
                 Ok(())
             }
             Err(refusal @ Refusal::NotSaved(_)) => return Err(format!("{file}: {}", refusal.for_person())),
@@ -160,6 +162,15 @@ impl Session {
         }
         self.watch(file).trouble = trouble;
         self.effects.redraw = true;
+    }
+
+    /// An edit can hide an item by mistake, as a missing code fence does.
+    fn tell_of_unread_boxes(&mut self, file: &Line, checklist: &Checklist) {
+        let unread = checklist.unread_lines.len() + checklist.lines_in_code.len();
+        if self.watch(file).unread_boxes.replace(unread).is_some_and(|before| unread > before) {
+            let remarks = checklist.line_remarks(&format!("Not read as tasks in {file}"));
+            self.effects.tell(Level::Warning, remarks.join(" "));
+        }
     }
 
     /// The person and the model are each told of what they did not change themselves.

@@ -27,6 +27,8 @@ pub struct Watch {
     merged: Option<(Rc<Link>, Result<(), String>)>,
     /// Whether any of its tasks may have been completed or reopened since its ticks were last written.
     pub may_owe_ticks: bool,
+    /// How many of its boxes were no tasks when it was last merged.
+    pub unread_boxes: Option<usize>,
     /// Why it is out of step, as the person has been told.
     pub trouble: Option<String>,
 }
@@ -41,6 +43,7 @@ impl Watches {
             checklist: Err(String::new()),
             merged: None,
             may_owe_ticks: false,
+            unread_boxes: None,
             trouble: None,
         })
     }

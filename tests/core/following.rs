@@ -458,3 +458,13 @@ fn a_light_rewording_may_come_with_a_remark_or_a_move() {
         assert_eq!(todo.tree(), tree, "{after}");
     }
 }
+
+#[test]
+fn the_person_is_told_once_of_a_box_that_an_edit_has_hidden_in_code() {
+    let mut todo = following(OPEN);
+    let text = "- [ ] Dig\n\n```sh\nmake\n\n- [ ] Rake\n\n```sh\nmake test\n```\n";
+    todo.save(text);
+    assert_says(&todo.told().unwrap(), "TODO.md: line 6, where a box is inside a code block");
+    todo.save(&format!("{text}- [ ] Sow\n"));
+    assert_eq!(todo.told(), Ok(String::new()));
+}
