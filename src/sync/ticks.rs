@@ -8,8 +8,8 @@ pub fn owed_ticks(link: &Link, plan: &Plan) -> Vec<(usize, Mark<'static>)> {
     let mut owed = Vec::new();
     for (at, seen) in link.present().iter().enumerate() {
         match (seen.status, plan[seen.task].status) {
-            (Status::Completed, status) if status.is_open() => owed.push((at, Mark::EMPTY)),
-            (Status::Completed, _) => {}
+            (Status::Completed, Status::Completed | Status::Deleted) => {}
+            (Status::Completed, _) => owed.push((at, Mark::EMPTY)),
             (_, Status::Completed) => owed.push((at, Mark::TICKED)),
             _ => {}
         }

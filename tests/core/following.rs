@@ -468,3 +468,12 @@ fn the_person_is_told_once_of_a_box_that_an_edit_has_hidden_in_code() {
     todo.save(&format!("{text}- [ ] Sow\n"));
     assert_eq!(todo.told(), Ok(String::new()));
 }
+
+#[test]
+fn undoing_the_completion_of_a_cancelled_task_unticks_it() {
+    let mut todo = following(OPEN);
+    for line in ["cancel 1", "done 1", "undo"] {
+        todo.command(line);
+    }
+    assert_eq!(todo.read("TODO.md"), OPEN);
+}
