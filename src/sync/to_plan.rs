@@ -70,7 +70,7 @@ pub fn to_plan(
         items.push(Rc::new(now));
     }
     for (before, _) in base.items().iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
-        items.push(if before.gone { before.clone() } else { Rc::new(take_removal(before, draft)) });
+        items.push(if before.gone { before.clone() } else { Rc::new(take_removal(before, base, draft)) });
     }
     for (id, status) in in_doubt {
         draft.edit(id, |task| task.set_status(status));
@@ -141,8 +141,13 @@ fn take_check(task: &mut Task, before: &SeenItem, item: &Item, author: Author, r
     let has_new_command = in_file.iter().any(|command| !agreed.contains(command));
     let has_lost_command = agreed.iter().any(|command| !in_file.contains(command));
     let came_from_file = field_digest(&task.check.text()) == before.check;
+    let had_changed_in_file = task.awaits_yes();
     task.proposed_check = if has_new_command { item.check.clone() } else { Check::default() };
-    if author == Author::Person && in_file.is_empty() && task.check_locked {
+    if author == Author::Person
+        && in_file.is_empty()
+        && task.check_locked
+        && (came_from_file || had_changed_in_file)
+    {
         task.set_check(Check::default(), Author::Person);
     } else if has_lost_command && came_from_file {
         if author != Author::Person {
@@ -154,8 +159,9 @@ fn take_check(task: &mut Task, before: &SeenItem, item: &Item, author: Author, r
 }
 
 /// Deletes an open task whose item has left the file, and returns what to remember of that item.
-fn take_removal(before: &SeenItem, draft: &mut Draft) -> SeenItem {
-    if !draft[before.task].status.is_open() {
+fn take_removal(before: &SeenItem, base: &Link, draft: &mut Draft) -> SeenItem {
+    let is_in_other_file = draft.followed().any(|link| link.file != base.file && link.holds(before.task));
+    if !draft[before.task].status.is_open() || is_in_other_file {
         return SeenItem { gone: true, ..before.clone() };
     }
     draft.edit(before.task, |task| task.set_status(Status::Deleted));

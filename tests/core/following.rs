@@ -477,3 +477,18 @@ fn undoing_the_completion_of_a_cancelled_task_unticks_it() {
     }
     assert_eq!(todo.read("TODO.md"), OPEN);
 }
+
+#[test]
+fn an_edit_of_one_file_takes_away_nothing_that_came_from_elsewhere() {
+    let mut todo = following(CHECKED);
+    todo.command("check 1 echo mine");
+    todo.save(OPEN);
+    assert_eq!(&*todo.task(1).check.text(), "echo mine");
+
+    let mut todo = following(OPEN);
+    todo.command("export copy.md");
+    todo.command("import copy.md");
+    todo.write("copy.md", "- [ ] Dig\n");
+    todo.request();
+    assert_eq!(todo.tree(), "1, 2, 3");
+}
