@@ -62,7 +62,13 @@ pub fn as_typed(text: &str, dialect: Dialect) -> Cow<'_, str> {
     let would_render =
         dialect != Dialect::Editor && text.contains('<') && Parser::new(&[LEAD, text].concat()).any(is_html);
     let reads_back = !text.contains("~~") && !text.contains("<!--") && !text.starts_with('=');
-    if reads_back && !would_render && plain_text(text) == text { text.into() } else { escaped(text).into() }
+    if reads_back && !would_render && plain_text(text) == text {
+        return text.into();
+    }
+    let escaped = escaped(text);
+    let with_tags =
+        escaped.replace("\\[", "[").replace("\\](", "]\\(").replace("\\]", "]").replace("\\#", "#");
+    if plain_text(&with_tags) == text { with_tags.into() } else { escaped.into() }
 }
 
 /// Markdown that shows as `text` in any viewer, and reads back as it.

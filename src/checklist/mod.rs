@@ -22,7 +22,7 @@ pub use export::checklist_text;
 pub use marking::{Mark, Splice, spliced};
 pub use read::{is_numbered_under, read};
 pub use tag::Tag;
-pub use write::{heading, item_lines};
+pub use write::{heading, indent_under, item_lines};
 
 use crate::plan::{Check, Status, TaskId};
 use crate::refusal::Refusal;

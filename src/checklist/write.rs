@@ -36,8 +36,12 @@ pub fn item_lines(task: &Task, bullet: &str, mark: Mark, has_boxes: bool) -> Str
         Status::Cancelled => format!("{STRIKE}{}{STRIKE}", escaped(&task.subject)),
         _ => without_done_word(escaped(&task.subject)),
     };
-    let indent = bullet.replace(|c| c != '\t', " ");
-    format!("{bullet}{title}\n{}", fenced(&task.description, &indent))
+    format!("{bullet}{title}\n{}", fenced(&task.description, &indent_under(bullet)))
+}
+
+/// What lines up with the text after `bullet`, within the same block quote.
+pub fn indent_under(bullet: &str) -> String {
+    bullet.replace(|c| c != '\t' && c != '>', " ")
 }
 
 /// The lines of a description in a code fence, which nothing in it can close.
@@ -53,7 +57,7 @@ pub fn fenced(description: &str, indent: &str) -> String {
 pub fn indented(text: &str, indent: &str) -> String {
     let mut lines = String::new();
     for line in text.lines() {
-        lines.extend([if line.is_empty() { "" } else { indent }, line, "\n"]);
+        lines.extend([if line.is_empty() { indent.trim_end() } else { indent }, line, "\n"]);
     }
     lines
 }

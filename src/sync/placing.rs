@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::checklist::{Checklist, Item, heading, is_numbered_under};
+use crate::checklist::{Checklist, Item, heading, indent_under, is_numbered_under};
 use crate::plan::{PhaseId, Plan, Task, TaskId};
 
 const PLAIN_BULLET: &str = "- ";
@@ -166,7 +166,8 @@ impl<'a> File<'a> {
     /// The item's own indent and bullet, unless that is a number or no Markdown.
     fn bullet_of(&self, at: usize) -> String {
         let written = &self.text[self.checklist.items[at].extent.bullet.clone()];
-        let (indent, sign) = written.split_at(written.len() - written.trim_start_matches([' ', '\t']).len());
+        let (indent, sign) =
+            written.split_at(written.len() - written.trim_start_matches([' ', '\t', '>']).len());
         [indent, if ["* ", "+ "].contains(&sign) { sign } else { PLAIN_BULLET }].concat()
     }
 }
@@ -178,7 +179,7 @@ impl Spot {
 }
 
 fn bullet_under(bullet: &str) -> String {
-    format!("{:<2}{PLAIN_BULLET}", bullet.replace(|c| c != '\t', " "))
+    format!("{:<2}{PLAIN_BULLET}", indent_under(bullet))
 }
 
 fn width(bullet: &str) -> usize {

@@ -492,3 +492,14 @@ fn an_edit_of_one_file_takes_away_nothing_that_came_from_elsewhere() {
     todo.request();
     assert_eq!(todo.tree(), "1, 2, 3");
 }
+
+#[test]
+fn export_keeps_tags_as_typed_beside_what_it_escapes_and_stays_in_a_callout() {
+    let mut todo = following("> [!todo]\n> - [ ] Dig\n");
+    todo.command("add T3 [P] [[Note]] Return Result<T> #tag");
+    todo.command("export");
+    assert_eq!(
+        todo.read("TODO.md"),
+        "> [!todo]\n> - [ ] Dig\n> - [ ] T3 [P] [[Note]] Return Result\\<T\\> #tag\n"
+    );
+}
