@@ -247,8 +247,10 @@ fn likeness(old: &Entry, new: &Entry) -> Option<f64> {
     (likeness >= least).then_some(bonus + likeness)
 }
 
+/// Entries with the same words that are still without a partner are repeats, and in doubt.
 fn likeness_elsewhere(old: &Entry, new: &Entry) -> Option<f64> {
-    Some(shared_letters(old, new)).filter(|&likeness| likeness >= LEAST_LIKENESS_ELSEWHERE)
+    Some(shared_letters(old, new))
+        .filter(|&likeness| likeness >= LEAST_LIKENESS_ELSEWHERE && old.words() != new.words())
 }
 
 /// From 0 to 1. A closing remark in brackets that only the new entry has does not count.
