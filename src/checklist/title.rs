@@ -149,11 +149,11 @@ fn tick_in_bold(source: &str, span: &Range<usize>) -> Option<Range<usize>> {
 
 /// Where the closing `~~` is, if the whole text is struck but for a remark. In `~~old~~ new`, the task goes on.
 fn strike_end(text: &str) -> Option<usize> {
-    let mut marks = text.strip_prefix(STRIKE)?.match_indices(STRIKE).map(|(at, _)| at + STRIKE.len());
-    let first = marks.next()?;
-    // A strike that opens within the outer one, as export can make, does not close it.
-    let opens_another = first == STRIKE.len() || text[..first].ends_with(' ');
-    let close = if opens_another { marks.last().unwrap_or(first) } else { first };
+    let inside = text.strip_prefix(STRIKE)?;
+    let (first, last) = (inside.find(STRIKE)?, inside.rfind(STRIKE)?);
+    // A mark that is escaped, or that opens a strike within the outer one, does not close it.
+    let is_inner = first == 0 || inside[..first].ends_with([' ', '\\']);
+    let close = STRIKE.len() + if is_inner { last } else { first };
     let remark = text[close + STRIKE.len()..].trim_start();
     let is_remark = match remark.strip_prefix(BOLD) {
         // `**Skipped**` is one, and `**Use Postgres**` is what is to be done instead.
