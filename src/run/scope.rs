@@ -168,8 +168,8 @@ impl Members {
             }
             if delta.author != Author::Model {
                 self.take_decision(task, &change.patch(), plan);
-            } else if delta.is_from_file && is_dropping(change, plan) {
-                // No later session will see that line, so it counts even outside the scope.
+            } else if is_dropping(change, plan) {
+                // This counts even outside the scope, since no later session will see a line that has gone.
                 self.owed.insert(task.id);
             }
         }
@@ -265,11 +265,13 @@ impl Members {
     }
 }
 
-/// Whether required work was cancelled, deleted or made optional.
-fn is_dropping(change: &Change, plan: &Plan) -> bool {
-    let was_required =
-        change.before.as_ref().is_some_and(|before| before.status.is_open() && !plan.is_optional(before));
-    was_required && (change.after.status.is_dropped() || plan.is_optional(&change.after))
+/// Whether required work was cancelled, deleted or made optional. Cancelling a completed task clears its tick.
+fn is_dropping(Change { before, after, .. }: &Change, plan: &Plan) -> bool {
+    match before.as_ref().filter(|before| !plan.is_optional(before)).map(|before| before.status) {
+        Some(Status::Completed) => after.status == Status::Cancelled,
+        Some(status) => status.is_open() && (after.status.is_dropped() || plan.is_optional(after)),
+        None => false,
+    }
 }
 
 /// Whether the model dropped the person's work before the run began. Running again must not make a success of that.

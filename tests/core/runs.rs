@@ -382,3 +382,11 @@ fn after_compaction_the_next_task_is_given_whole_again_although_it_was_never_sta
     job.todo.compact();
     assert_says(&job.todo.request().unwrap(), "Two spades deep.");
 }
+
+#[test]
+fn cancelling_a_task_that_was_already_completed_drops_it() {
+    let mut job = Job::on("- [x] Dig\n- [ ] Plant\n", &["run"]);
+    job.call(r#"{"done":[2],"transitions":[{"id":1,"status":"cancelled"}]}"#).unwrap();
+    job.stop();
+    assert_ends(&job, false, "#1 Dig: cancelled");
+}
