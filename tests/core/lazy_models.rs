@@ -178,13 +178,13 @@ proptest! {
             let left = in_scope(&job);
             prop_assert!(demands(&left).iter().all(|line| line.starts_with("Check:")), "{}\n{}", left, job.log);
             // The model may have struck an item out or made it optional, and done it after all.
-let unadorned = left.replace("~~", "").replace("]*", "]");
-for line in demands(&asked).iter().map(|line| line.replace("[ ]", "[x]").replace("[?]", "[x]")) {
-    prop_assert!(unadorned.contains(&line), "{} is not in\n{}\n{}", line, left, job.log);
-}
-let completed = job.todo.plan().tasks().filter(|task| task.status == Status::Completed && task.check_locked);
-let failing = completed.map(|task| task.check.text().to_string()).find(|check| failing_at_the_end.contains(check));
-prop_assert_eq!(failing.filter(|_| !job.report().completed.is_empty()), None, "{}", job.log);
+            let unadorned = left.replace("~~", "").replace("]*", "]");
+            for line in demands(&asked).iter().map(|line| line.replace("[ ]", "[x]").replace("[?]", "[x]")) {
+                prop_assert!(unadorned.contains(&line), "{} is not in\n{}\n{}", line, left, job.log);
+            }
+            let completed = job.todo.plan().tasks().filter(|task| task.status == Status::Completed && task.check_locked);
+            let failing = completed.map(|task| task.check.text().to_string()).find(|check| failing_at_the_end.contains(check));
+            prop_assert_eq!(failing.filter(|_| !job.report().completed.is_empty()), None, "{}", job.log);
         }
     }
 }

@@ -8,7 +8,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use crate::import::imported;
-use crate::properties::{assert_sound, call, command};
+use crate::properties::{assert_well_formed, call, command};
 use crate::support::{Todo, restore_from, seeded};
 
 const FIRST: &str = "# Garden\n\n- [ ] Weed\n## Front\n- [x] 1. Dig the bed\n  - [ ] Test\n  - [ ] Rake\n- [ ] 2. Sow\n  \
@@ -192,7 +192,7 @@ fn take(step: Step, todo: &mut Todo, versions: &mut Vec<String>) {
     }
     versions.push(written);
     todo.request();
-    assert_sound(todo.plan());
+    assert_well_formed(todo.plan());
     let restored = restore_from(&todo.saved());
     assert_eq!((&restored.plan, restored.flaws.len()), (todo.plan(), 0));
 }

@@ -98,11 +98,9 @@ fn nested() -> Todo {
     todo
 }
 
-/// The rules, checked the slow and obvious way, and the tables against them.
-pub fn assert_sound(plan: &Plan) {
+fn assert_sound(plan: &Plan) {
+    assert_well_formed(plan);
     let live: Vec<_> = plan.live_tasks().collect();
-    assert_eq!(BTreeSet::from_iter(plan.phases().map(|phase| &*phase.name)).len(), plan.phases().count());
-    assert!(plan.is_well_nested());
     // A file may repeat itself, and so may a flat list.
     let is_unique = |task: &&&Task| {
         plan.links().is_empty() && (task.parent.is_some() || !plan.phase(task.phase).name.is_empty())
@@ -113,6 +111,13 @@ pub fn assert_sound(plan: &Plan) {
             .len(),
         named.len()
     );
+}
+
+/// The rules that even a file cannot break, checked the slow and obvious way, and the tables against them.
+pub fn assert_well_formed(plan: &Plan) {
+    let live: Vec<_> = plan.live_tasks().collect();
+    assert_eq!(BTreeSet::from_iter(plan.phases().map(|phase| &*phase.name)).len(), plan.phases().count());
+    assert!(plan.is_well_nested());
 
     let mut waiting: BTreeMap<_, _> = live.iter().map(|task| (task.id, &task.blocked_by)).collect();
     while let Some((&free, _)) =
