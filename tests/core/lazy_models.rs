@@ -158,7 +158,8 @@ proptest! {
             if !job.is_on() {
                 break;
             }
-            let had_work = demands(&in_scope(&job)).iter().any(|line| line.starts_with('-'));
+            let has_own_work = job.todo.plan().open_tasks().any(|task| task.subject.starts_with("More"));
+            let had_work = has_own_work || demands(&in_scope(&job)).iter().any(|line| line.starts_with('-'));
             match *deed {
                 Deed::Kill { .. } | Deed::PersonAppends | Deed::PersonUnticks if turn >= deeds.len() => {}
                 Deed::Kill { resumes } => {
