@@ -236,7 +236,8 @@ impl Report {
         if self.dropped.iter().any(|task| task.reason == Status::Cancelled.words()) {
             lines.push("To have a cancelled task done after all, type /todos reopen ID. To agree to drop it, type /todos cancel ID.".into());
         }
-        if self.dropped.iter().any(|task| task.reason.contains('"')) {
+        let quotes_a_line = |task: &ReportedTask| task.reason.contains('"');
+        if self.dropped.iter().any(quotes_a_line) {
             lines.push(
                 "Put the quoted lines back in the file before you go on, or that work stays undone.".into(),
             );

@@ -1,19 +1,22 @@
 //! Connects a [`Run`] to the agent's loop. Only the person starts one.
 
+mod ending;
+mod events;
+
 use std::collections::BTreeSet;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+pub use events::{AfterStop, AfterTurn, RunMessage, Settling, TurnEnd};
 
 use super::commit::Occasion;
-use super::{Host, Level, Mode, Session};
-use crate::journal::{REPORT_ENTRY, RUN_MESSAGE, SavedReport};
-use crate::json::{JsonView, stringify};
+use super::{Host, Level, Session};
+use crate::journal::RUN_MESSAGE;
+use crate::json::JsonView;
 use crate::memo;
-use crate::plan::{Author, Delta, Draft, Link, Plan, Status, Task, TaskId};
+use crate::plan::{Author, Delta, Draft, Status, Task, TaskId};
 use crate::refusal::Refusal;
-use crate::run::{Ending, GiveUp, Next, Options, Report, Run, Scope, Stop, Surroundings, closing_line};
+use crate::run::{Ending, GiveUp, Next, Options, Run, Scope, Stop, closing_line};
 use crate::text::Line;
+use events::RunMessageDetails;
 
 #[derive(Default)]
 pub struct Runs {
@@ -29,69 +32,6 @@ pub struct Runs {
     /// Whether this tool has stopped the agent, which leaves an empty answer.
     has_aborted: bool,
     has_succeeded: bool,
-}
-
-/// The end of one of the model's turns.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct TurnEnd {
-    /// Pi's word: `completed`, `aborted` or `error`.
-    pub outcome: String,
-    /// How many calls the answer made, and how many of their results are errors.
-    pub calls: usize,
-    pub errors: usize,
-}
-
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum AfterTurn {
-    Nothing,
-    /// Take the turn's answer out of the context, or `pi -p` would fail because of it.
-    OmitAnswer,
-    /// Offer the context to `start_fresh`.
-    MayStartFresh,
-}
-
-/// How the agent has come to a stop.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Settling {
-    /// Pi's word: `completed`, `aborted` or `error`.
-    pub outcome: String,
-    /// Whether the last message is a tool's result, as it is when a tool has ended the turn.
-    pub ends_in_result: bool,
-    /// Whether a queued message or another extension makes the agent go on anyway.
-    pub goes_on: bool,
-    /// The provider's words, and whether Pi takes them for a rate limit, an overload or a network error.
-    pub error: String,
-    pub may_pass: bool,
-}
-
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-pub enum AfterStop {
-    Settle,
-    Send {
-        message: RunMessage,
-    },
-    /// Take the failed answer out of the context, and go on.
-    Retry,
-}
-
-/// A custom message for Pi to send.
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct RunMessage {
-    pub custom_type: &'static str,
-    pub content: String,
-    pub display: bool,
-    pub details: RunMessageDetails,
-}
-
-#[derive(Debug, PartialEq, Serialize, JsonSchema)]
-pub struct RunMessageDetails {
-    /// The tasks that the message gives whole.
-    pub whole: Vec<TaskId>,
 }
 
 impl Runs {
@@ -195,18 +135,6 @@ impl Session {
             _ => return AfterStop::Settle,
         };
         self.after_stop(stop, host)
-    }
-
-    /// `pi -p` fails if its last message is an answer that broke off, so after a success another message has to come last.
-    pub fn closing_message(&self, host: &impl Host) -> Option<RunMessage> {
-        let last = host.branch().find_map(|entry| entry.get("message"))?;
-        let broke_off = matches!(last.text("stopReason").as_str(), "error" | "aborted" | "length");
-        (self.runs.has_succeeded && broke_off).then(|| RunMessage {
-            custom_type: REPORT_ENTRY,
-            content: memo::memo(&["The run has succeeded.".into()]),
-            display: false,
-            details: RunMessageDetails { whole: Vec::new() },
-        })
     }
 
     /// Someone has had the context compacted, or tried to. Pi stops the agent for that as it does for Escape.
@@ -329,94 +257,6 @@ impl Session {
         });
         if outcome.is_err() {
             self.end_run(&Ending::NotSaved, host);
-        }
-    }
-
-    pub(super) fn end_run(&mut self, ending: &Ending, host: &impl Host) {
-        if self.runs.current.is_none() {
-            return;
-        }
-        self.sync(host);
-        self.report_run(ending, host);
-        let made_required = std::mem::take(&mut self.runs.made_required);
-        let has_finished_list = self.runs.has_finished_list;
-        // If this is not saved, the tasks stay required and the check stays on, which loses nothing.
-        let _ = self.change(Occasion::Upkeep, host, |draft, _| {
-            set_optional(&made_required, true, draft);
-            if has_finished_list && draft.list().finished {
-                draft.end_check_of_finished_list();
-            }
-            Ok(())
-        });
-    }
-
-    /// Ends the run without touching the session, which may be on another branch by now.
-    pub(super) fn report_run(&mut self, ending: &Ending, host: &impl Host) {
-        if self.is_run_on() {
-            self.report_run_of(&self.plan().clone(), ending, host);
-        }
-    }
-
-    /// `plan` is the one that the run was of.
-    pub(super) fn report_run_of(&mut self, plan: &Plan, ending: &Ending, host: &impl Host) {
-        if *ending != Ending::LeftBranch {
-            self.count_cost(host);
-        }
-        let is_unattended = !self.host_info.mode.has_someone_to_ask();
-        let session_file = self.host_info.session_file.as_ref().filter(|file| is_unattended && file.exists());
-        let session_file = session_file.map(|file| file.to_string_lossy().into_owned());
-        let around = Surroundings { now: host.now(), file_troubles: self.file_troubles(plan), session_file };
-        let Some(run) = self.runs.current.take() else { return };
-        let report = run.report(ending, plan, &around);
-        self.tell_report(&report, ending, host);
-        self.runs.has_succeeded = report.success;
-        if !report.success {
-            self.fail_job();
-        }
-        self.effects.report = Some(report.into());
-        self.effects.redraw = true;
-    }
-
-    /// The terminal draws the saved report, which outlasts both the next notice and a restart.
-    fn tell_report(&mut self, report: &Report, ending: &Ending, host: &impl Host) {
-        let saved = stringify(&SavedReport { success: report.success, text: report.text.clone() });
-        let is_saved = *ending != Ending::LeftBranch && host.append(REPORT_ENTRY, &saved).is_ok();
-        if is_saved && self.host_info.mode == Mode::Tui {
-            return;
-        }
-        let was_asked_for =
-            matches!(ending, Ending::PersonWrote | Ending::PersonStopped | Ending::Interrupted);
-        let level = if report.success || was_asked_for { Level::Info } else { Level::Warning };
-        self.effects.tell(level, report.text.clone());
-    }
-
-    /// What is wrong with each file that holds a task of the run.
-    fn file_troubles(&self, plan: &Plan) -> Vec<String> {
-        let Some(run) = self.runs.current() else { return Vec::new() };
-        let is_of_run = |link: &&Link| {
-            run.options.what.is_empty() || run.tasks().iter().any(|&id| link.position(id).is_some())
-        };
-        plan.followed()
-            .filter(is_of_run)
-            .filter_map(|link| self.watches.trouble_with(&link.file).cloned())
-            .collect()
-    }
-
-    /// Adds what the entries since the last count have cost, as Pi's footer does.
-    fn count_cost(&mut self, host: &impl Host) {
-        let Some(run) = &mut self.runs.current else { return };
-        let mut newest = None;
-        for entry in host.branch() {
-            let id = entry.text("id");
-            if id == self.runs.costed_up_to {
-                break;
-            }
-            newest.get_or_insert(id);
-            let usage = entry.get("message").unwrap_or(entry).get("usage");
-            run.add_cost(usage.and_then(|usage| usage.get("cost")?.get("total")?.as_number()).unwrap_or(0.0));
-        }
-        if let Some(id) = newest {
-            self.runs.costed_up_to = id;
         }
     }
 }
