@@ -39,7 +39,7 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
         (None, _) => {}
         (Some(text), _) if !has_summary_row => heading = heading.flexible(Tone::Dim, format!(" · {text}")),
         (Some(text), Some(at)) => {
-            rows.insert(at, Spans::indented(task_indent(&selection)).with(Tone::Dim, text))
+            rows.insert(at, Spans::indented(summary_indent(plan, &selection)).with(Tone::Dim, text))
         }
         (Some(text), None) => rows.push(Spans::indented(1).with(Tone::Dim, text)),
     }
@@ -57,9 +57,11 @@ fn list_rows<'a>(
 ) -> Vec<Spans<'a>> {
     let Selection { phases, tasks, ids, .. } = selection;
     let row_of = |&task: &&'a Task| {
-        // A task whose parent has no room must not seem to be under another.
-        let depth = plan.parents(task).filter(|parent| ids.contains(&parent.id)).count();
-        task_row(Spans::indented(task_indent(selection) + depth), plan, canvas, task, options)
+        let row = task_row(Spans::indented(indent_of(task, plan, selection)), plan, canvas, task, options);
+        match plan.parents(task).next().filter(|parent| !ids.contains(&parent.id)) {
+            Some(parent) => row.with(Tone::Dim, format!(" · under {}", parent.id)),
+            None => row,
+        }
     };
     if phases.is_empty() {
         return tasks.iter().map(row_of).collect();
@@ -84,6 +86,26 @@ fn list_rows<'a>(
 
 fn task_indent(selection: &Selection) -> usize {
     if selection.phases.is_empty() { 1 } else { 2 }
+}
+
+/// A task whose parent has no room must not seem to be under another, so only the parents that show count.
+fn indent_of(task: &Task, plan: &Plan, selection: &Selection) -> usize {
+    task_indent(selection) + plan.parents(task).filter(|parent| selection.ids.contains(&parent.id)).count()
+}
+
+/// As far in as the task that follows it, so that it does not come between that task and its parent.
+fn summary_indent(plan: &Plan, selection: &Selection) -> usize {
+    let follows = |task: &&&Task| {
+        selection
+            .hidden
+            .last
+            .is_some_and(|last| last.phase == task.phase && plan.position(last.id) < plan.position(task.id))
+    };
+    selection
+        .tasks
+        .iter()
+        .find(follows)
+        .map_or(task_indent(selection), |task| indent_of(task, plan, selection))
 }
 
 /// The summary stands where the last hidden task would. `None` if that task's phase is hidden too.

@@ -164,7 +164,7 @@ fn the_task_in_progress_is_under_its_parents() {
     assert_eq!(todo.widget(50, false), expected);
     assert_eq!(
         todo.widget(12, false)[1..],
-        ["  ○ #4 T004 Frame", "    ▶ #6 T006 Screw", "  +3 more, 1 optional · +1 phase"]
+        ["  ○ #4 T004 Frame · under #3", "    ▶ #6 T006 Screw", "  +3 more, 1 optional · +1 phase"]
     );
     assert_eq!(todo.widget(8, false)[1..], ["  ▶ #6 T006 Screw"]);
 }
@@ -207,7 +207,7 @@ fn a_run_decides_the_current_phase_and_shows_its_progress() {
         "    +1 more, 1 optional",
     ];
     assert_eq!(todo.widget(50, false), expected);
-    assert_eq!(todo.widget(8, false)[1..], ["  ○ #6 T006 Screw"]);
+    assert_eq!(todo.widget(8, false)[1..], ["  ○ #6 T006 Screw · under #4"]);
     todo.session.toggle_fold();
     assert_says(&todo.widget(50, false)[0], "Todos (1/8) running ○ #6 T006 Screw");
 }
