@@ -50,9 +50,9 @@ const waits = todo({
 const layOutAgain = () => [todo({ action: "set", tasks: ["Dig", "Plant", crypto.randomUUID()], done: [1] }), STOP];
 
 for (const [name, turns, ending, sent, options] of [
-  ["only talks", repeated(9, () => STOP), /two messages in a row/, 2],
-  ["toggles a status", repeated(9, () => [toggle("completed"), toggle("pending"), STOP]), /two messages in a row/, 3],
-  ["lays out its plan again and again", repeated(9, layOutAgain), /two messages in a row/, 2],
+  ["only talks", repeated(9, () => STOP), /twice in a row/, 2],
+  ["toggles a status", repeated(9, () => [toggle("completed"), toggle("pending"), STOP]), /twice in a row/, 3],
+  ["lays out its plan again and again", repeated(9, layOutAgain), /twice in a row/, 2],
   ["keeps adding work", repeated(30, addAndFinish), /19 completions/, 19],
   ["is only ever refused", repeated(30, () => done(99)), /refused for 10 turns/, 1],
   ["is given one task", [done(1), done(2), STOP], /limit of 1 task\b.*Completed 1 task/s, 1, { limit: 1 }],

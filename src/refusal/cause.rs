@@ -17,7 +17,7 @@ impl Refusal {
             Self::UnknownId { id, near, new_ids } => {
                 let rest = match (new_ids.end - new_ids.start, near.is_empty()) {
                     (0, true) => "The plan has no tasks.".into(),
-                    (0, false) => format!("The plan has {}.", all(near)),
+                    (0, false) => format!("Nearest: {}.", all(near)),
                     (1, true) => {
                         format!("The new task would get the id {}, and there is no other.", new_ids.start)
                     }
@@ -123,7 +123,7 @@ impl Refusal {
                 let lead = if *is_repeat { "At the end, the user's checks run once more. " } else { "" };
                 format!(
                     "{lead}The check of {}, {command}, {outcome}. Nothing was applied.\n{output}",
-                    one(task)
+                    one(&Mention { phase: Line::default(), ..task.clone() })
                 )
             }
             Self::Unseen(edits) => format!("The plan changed while you were writing this call. {edits}"),

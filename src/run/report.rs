@@ -12,6 +12,8 @@ use crate::text::{Line, Text, clip, count, listing};
 use crate::time::{Moment, duration};
 
 const MAX_NAMED: usize = 10;
+/// A report this long has pushed its first line off a small screen, so that is given again at the end.
+const LONG_REPORT_BYTES: usize = 400;
 const MAX_LINES_OF_A_KIND: usize = 100;
 
 /// How a run ended, and what it did.
@@ -165,7 +167,7 @@ impl Run {
                 format!("it made {} completions, far more than it began with tasks", self.completions)
             }
             Ending::TooManyMessages => "the agent was sent on too many times".into(),
-            Ending::Fruitless => "two messages in a row brought no progress".into(),
+            Ending::Fruitless => "the agent was sent on twice in a row and made no progress".into(),
             Ending::OnlyRefusals => format!("every call was refused for {MAX_REFUSED_TURNS} turns in a row"),
             Ending::GaveUpTooOften => format!("it had to set {MAX_GIVEN_UP_IN_A_ROW} tasks in a row waiting"),
             Ending::ProviderFailed(error) => {
@@ -242,13 +244,16 @@ impl Report {
                 "Put the quoted lines back in the file before you go on, or that work stays undone.".into(),
             );
         }
-        // A long report has pushed its first line off the screen, so the outcome is given again.
-        let outcome = match (self.success, self.open) {
-            (true, _) => "It succeeded.".into(),
-            (false, 0) => "It did not succeed.".into(),
-            (false, open) => format!("It left {} open.", count(open, "task")),
+        let left = if self.open > 0 {
+            format!(" It left {} open.", count(self.open, "task"))
+        } else {
+            String::new()
         };
-        lines.push(format!("It took {} and cost ${:.2}. {outcome}", duration(self.seconds), self.cost));
+        let totals = format!("It took {} and cost ${:.2}.{left}", duration(self.seconds), self.cost);
+        if lines.iter().map(String::len).sum::<usize>() > LONG_REPORT_BYTES {
+            lines.push(lines[0].clone());
+        }
+        lines.push(totals);
         lines.extend(self.command.iter().map(|command| format!("To go on: {command}")));
         lines.join("\n")
     }

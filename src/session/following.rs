@@ -179,7 +179,10 @@ impl Session {
         let tasks = |ids: &[TaskId]| -> Vec<&Task> { ids.iter().map(|&id| &plan[id]).collect() };
         let names = |ids: &[TaskId]| listing(tasks(ids), 5, named);
         if delta.author == Author::Model && delta.is_visible() {
-            self.effects.tell(Level::Info, format!("The model edited {file}. {}", describe(plan, delta)));
+            self.effects.tell(
+                Level::Info,
+                format!("{file} changed during a tool call of the model's. {}", describe(plan, delta)),
+            );
         }
         if !ticks.cleared.is_empty() {
             self.model.knowledge.tell(memo::ticks_cleared(file, &tasks(&ticks.cleared)));

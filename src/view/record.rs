@@ -74,12 +74,12 @@ pub fn run_message(canvas: Canvas, text: &str, expanded: bool) -> String {
     canvas.draw([title.flexible(Tone::Muted, format!(" · {first_line}"))])
 }
 
-/// Its first and last lines give the outcome, and stand out.
+/// The first line gives the outcome, and stands out wherever it is repeated.
 pub fn report(canvas: Canvas, report: &SavedReport) -> String {
     let outcome = if report.success { Tone::Success } else { Tone::Warning };
-    let last = report.text.lines().count().saturating_sub(1);
-    let rows = report.text.lines().enumerate().flat_map(|(at, line)| {
-        let tone = if at == 0 || at == last { outcome } else { Tone::Text };
+    let first = report.text.lines().next();
+    let rows = report.text.lines().flat_map(|line| {
+        let tone = if Some(line) == first { outcome } else { Tone::Text };
         paragraph(canvas, usize::from(line.starts_with(' ')), tone, &Text::new(line.trim_start()))
     });
     canvas.draw(rows)

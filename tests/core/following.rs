@@ -107,7 +107,7 @@ fn each_is_told_once_of_what_the_other_changed() {
     assert_eq!((todo.request(), todo.told()), (None, Ok(String::new())));
 
     todo.model_writes("TODO.md", &DUG.replace("[ ] Rake", "[x] Rake"));
-    assert_says(&todo.told().unwrap(), "The model edited TODO.md");
+    assert_says(&todo.told().unwrap(), "TODO.md changed during a tool call");
     assert_eq!((todo.request(), todo.told()), (None, Ok(String::new())));
 }
 

@@ -189,7 +189,7 @@ fn work_waiting_and_splitting_are_progress_and_talk_is_not() {
     job.stop();
     assert!(job.is_on());
     job.stop();
-    assert_ends(&job, false, "two messages in a row");
+    assert_ends(&job, false, "twice in a row");
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn the_task_in_progress_is_under_its_parents() {
         todo.widget(12, false)[1..],
         ["  ○ #4 T004 Frame · under #3", "    ▶ #6 T006 Screw", "  +3 more, 1 optional · +1 phase"]
     );
-    assert_eq!(todo.widget(8, false)[1..], ["  ▶ #6 T006 Screw"]);
+    assert_eq!(todo.widget(8, false)[1..], ["  ▶ #6 T006 Screw · under #4"]);
 }
 
 #[test]

@@ -78,7 +78,7 @@ impl Prompt {
             Self::Wait(id) => format!("What does {id} wait for?"),
             Self::Check(id) => format!("Which shell command proves {id} done? Leave it empty for no check."),
             Self::Search { .. } => "Search for words, a label, an #id or a phase".into(),
-            Self::Run => "What should /todos run do? You can add limits, such as --max-time 2h.".into(),
+            Self::Run => "Run this? You can add limits, such as --max-time 2h.".into(),
         }
     }
 
