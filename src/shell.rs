@@ -34,15 +34,20 @@ impl Shell {
     }
 }
 
-/// `set -e` alone would pass over a failed `a && b`, so the status is also tested after each whole command.
+/// `set -e` would pass over a failed `a && b`, so the status is tested after each line. Blocks are left to `set -e`.
 fn stopping_at_failure(command: &str) -> String {
+    if command.contains("set +e") {
+        return command.to_owned();
+    }
     let (mut script, mut unfinished) = (String::new(), String::new());
-    let mut has_long_command = false;
+    let (mut is_block, mut has_long_command) = (false, false);
     for line in command.lines() {
         has_long_command |= !unfinished.is_empty();
         unfinished.extend([line, "\n"]);
+        is_block |= has_open_block(&without_quotes(line).0);
         if is_whole(&unfinished) {
-            script.extend([&std::mem::take(&mut unfinished), "(exit $?) || exit\n"]);
+            let test = if std::mem::take(&mut is_block) { "" } else { "(exit $?) || exit\n" };
+            script.extend([&std::mem::take(&mut unfinished), test]);
         }
     }
     [if has_long_command { "set -e\n" } else { "" }, &script, &unfinished].concat()
@@ -69,36 +74,47 @@ pub fn marked_exit_code(output: &str, marker: &str) -> Option<i64> {
     output.lines().rev().find_map(|line| line.trim().strip_prefix(marker)?.strip_prefix(':')?.parse().ok())
 }
 
-/// The filter that a line of `command` ends by piping into, if that keeps the line from ever failing.
+/// The filter that `command` ends by piping into, if that keeps it from failing.
 pub fn hiding_filter(command: &str) -> Option<&'static str> {
     let code = without_quotes(command).0.replace("\\\n", " ").replace("|\n", "| ").replace("|&", "|");
     if code.contains("pipefail") || command.contains("PIPESTATUS") {
         return None;
     }
-    code.lines().find_map(|line| {
-        let (before, last) = line.trim_end_matches([' ', ';', ')', '}']).rsplit_once('|')?;
-        let program = last
-            .split(|c: char| c.is_whitespace() || c == '>' || c == ')')
-            .find(|word| !word.is_empty() && !word.contains('=') && !PREFIXES.contains(word))?
-            .rsplit('/')
-            .next()?;
-        let is_last_command = !before.ends_with('|') && !last.contains("&&") && !last.contains(';');
-        let is_substituted = ["$(", "<("]
-            .iter()
-            .any(|start| before.rsplit_once(start).is_some_and(|(_, inside)| !inside.contains(')')));
-        FILTERS.into_iter().find(|filter| *filter == program && is_last_command && !is_substituted)
-    })
+    let line = code.trim_end().lines().next_back()?;
+    let (before, last) = line.trim_end_matches([' ', ';', ')', '}']).rsplit_once('|')?;
+    let mut words = last.split(|c: char| c.is_whitespace() || c == '>' || c == ')');
+    let program = words.find(|word| !word.is_empty() && !word.contains('=') && !PREFIXES.contains(word))?;
+    let program = program.rsplit('/').next()?;
+    let is_last_command = !before.ends_with('|') && !last.contains("&&") && !last.contains(';');
+    FILTERS.into_iter().find(|filter| *filter == program && is_last_command && !ends_in_substitution(before))
+}
+
+/// Whether a `$(` or a `<(` is still open at the end of `code`.
+fn ends_in_substitution(code: &str) -> bool {
+    let mut open = Vec::new();
+    for (at, bracket) in code.match_indices(['(', ')']) {
+        if bracket == "(" {
+            open.push(code[..at].ends_with(['$', '<']));
+        } else {
+            open.pop();
+        }
+    }
+    open.contains(&true)
 }
 
 /// Whether these lines are a whole command, so that something can be run after them.
 fn is_whole(lines: &str) -> bool {
     let (code, has_open_quote) = without_quotes(lines);
-    if code.replace("<<<", "").contains("<<") {
+    if code.replace("<<<", "").contains("<<") && !code.contains("((") {
         return ends_here_document(lines);
     }
-    let goes_on =
-        code.trim_end().ends_with(['\\', '|', '&']) || code.matches('(').count() > code.matches(')').count();
-    !has_open_quote && !goes_on && !has_open_block(&code)
+    let is_function_head = code.trim_end().ends_with("()") && !code.contains('=');
+    let goes_on = is_function_head || code.matches('(').count() > code.matches(')').count();
+    !has_open_quote && !goes_on && !ends_in_operator(&code) && !has_open_block(&code)
+}
+
+fn ends_in_operator(code: &str) -> bool {
+    code.trim_end().ends_with(['\\', '|', '&'])
 }
 
 /// Only a here-document that starts in a command's first line is followed to its end.
@@ -107,7 +123,8 @@ fn ends_here_document(lines: &str) -> bool {
     let Some((before, after)) = first.split_once("<<") else { return false };
     let end =
         after.trim_start_matches('-').split_whitespace().next().map(|word| word.trim_matches(['\'', '"']));
-    is_whole(before) && end.is_some() && body.lines().next_back() == end
+    let last = body.lines().next_back().map(|line| line.trim_start_matches('\t'));
+    is_whole(before) && !ends_in_operator(after) && end.is_some() && last == end
 }
 
 fn has_open_block(code: &str) -> bool {
