@@ -151,14 +151,12 @@ fn tick_in_bold(source: &str, span: &Range<usize>) -> Option<Range<usize>> {
 fn strike_end(text: &str) -> Option<usize> {
     let inside = text.strip_prefix(STRIKE)?;
     let (first, last) = (inside.find(STRIKE)?, inside.rfind(STRIKE)?);
-    // A mark that is escaped, or that opens a strike within the outer one, does not close it.
-    let is_inner = first == 0 || inside[..first].ends_with([' ', '\\']);
-    let close = STRIKE.len() + if is_inner { last } else { first };
+    // The strike goes on past a mark that is escaped, opens an inner strike, or is followed by another at once.
+    let goes_on = first == 0
+        || inside[..first].ends_with([' ', '\\'])
+        || inside[first + STRIKE.len()..].trim_start().starts_with(STRIKE);
+    let close = STRIKE.len() + if goes_on { last } else { first };
     let remark = text[close + STRIKE.len()..].trim_start();
-    let is_remark = match remark.strip_prefix(BOLD) {
-        // `**Skipped**` is one, and `**Use Postgres**` is what is to be done instead.
-        Some(bold) => bold.starts_with('(') || !bold.split(BOLD).next().unwrap_or(bold).contains(' '),
-        None => remark.is_empty() || remark.starts_with(['(', '-', '–', '—', ':', '_', '*', '.']),
-    };
+    let is_remark = remark.is_empty() || remark.starts_with(['(', '-', '–', '—', ':', '_', '*', '.']);
     (is_remark && close > STRIKE.len()).then_some(close)
 }

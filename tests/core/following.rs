@@ -403,8 +403,8 @@ fn a_check_goes_to_the_task_that_it_is_indented_under_however_it_is_emphasised()
 
 #[test]
 fn an_item_that_is_struck_out_only_in_part_is_open() {
-    let text = "- [ ] ~~Redis~~ **Use Postgres**\n- [ ] ~~Redis~~ Postgres, not ~~SQS~~\n- [ ] ~~Mow~~ **Skipped**\n";
-    assert_eq!(following(text).tree(), "1, 2, 3 cancelled");
+    let text = "- [ ] ~~Redis~~ Postgres, not ~~SQS~~\n- [ ] ~~T1~~ ~~Dig~~\n- [ ] ~~Mow~~ **Not needed**\n";
+    assert_eq!(following(text).tree(), "1, 2 cancelled, 3 cancelled");
 }
 
 #[test]
