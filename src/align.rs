@@ -12,7 +12,7 @@ use crate::text::{fold, label_of, without_number};
 /// How alike two texts must be for one to be the other reworded, and how alike if they have the same label.
 const LEAST_LIKENESS: f64 = 0.75;
 const LEAST_LIKENESS_UNDER_ONE_LABEL: f64 = 0.6;
-/// The same for an entry that has also moved.
+/// The same for an entry that has been closed and moved, as to a section of finished work.
 const LEAST_LIKENESS_ELSEWHERE: f64 = 0.9;
 /// These two bound the cost of a list that was rewritten whole.
 const COMPARED_CHARS: usize = 64;
@@ -242,25 +242,28 @@ fn likeness(old: &Entry, new: &Entry) -> Option<f64> {
     if has_all_words(old.words(), new.words()) || has_all_words(new.words(), old.words()) {
         return Some(bonus + 1.0);
     }
-    let likeness = shared_letters(old, new);
+    let likeness = shared_letters(old, new, COMPARED_CHARS);
     let least = if has_same_label { LEAST_LIKENESS_UNDER_ONE_LABEL } else { LEAST_LIKENESS };
     (likeness >= least).then_some(bonus + likeness)
 }
 
-/// Entries with the same words that are still without a partner are repeats, and in doubt.
 fn likeness_elsewhere(old: &Entry, new: &Entry) -> Option<f64> {
-    Some(shared_letters(old, new))
-        .filter(|&likeness| likeness >= LEAST_LIKENESS_ELSEWHERE && old.words() != new.words())
+    // Entries with the same words that are still without a partner are repeats, and in doubt.
+    if !old.is_open || new.is_open || old.words() == new.words() {
+        return None;
+    }
+    Some(shared_letters(old, new, 2 * COMPARED_CHARS))
+        .filter(|&likeness| likeness >= LEAST_LIKENESS_ELSEWHERE)
 }
 
 /// From 0 to 1. A closing remark in brackets that only the new entry has does not count.
-fn shared_letters(old: &Entry, new: &Entry) -> f64 {
+fn shared_letters(old: &Entry, new: &Entry, compared_chars: usize) -> f64 {
     let (old, mut new) = (old.words(), new.words());
     if new.ends_with(')') && !old.contains(" (") {
         new = new.split_once(" (").map_or(new, |(start, _)| start);
     }
     let [old, new] =
-        [old, new].map(|words| words.to_lowercase().chars().take(COMPARED_CHARS).collect::<String>());
+        [old, new].map(|words| words.to_lowercase().chars().take(compared_chars).collect::<String>());
     1.0 - strsim::osa_distance(&old, &new) as f64 / old.chars().count().max(new.chars().count()) as f64
 }
 

@@ -503,3 +503,10 @@ fn export_keeps_tags_as_typed_beside_what_it_escapes_and_stays_in_a_callout() {
         "> [!todo]\n> - [ ] Dig\n> - [ ] T3 [P] [[Note]] Return Result\\<T\\> #tag\n"
     );
 }
+
+#[test]
+fn a_similar_item_elsewhere_is_other_work() {
+    let mut todo = following("## A\n- [ ] Migrate the billing service\n- [ ] Mow\n## B\n- [ ] Dig\n");
+    todo.save("## A\n- [ ] Mow\n## B\n- [ ] Dig\n- [ ] Migrate the mailing service\n");
+    assert_eq!(todo.tree(), "2, 3, 4");
+}
