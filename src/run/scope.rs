@@ -168,7 +168,7 @@ impl Members {
             }
             if delta.author != Author::Model {
                 self.take_decision(task, &change.patch(), plan);
-            } else if is_dropping(change, plan) {
+            } else if task.added_by != Author::Model && is_dropping(change, plan) {
                 // This counts even outside the scope, since no later session will see a line that has gone.
                 self.owed.insert(task.id);
             }
