@@ -145,8 +145,8 @@ impl Session {
             };
             for &id in &merged.tasks {
                 if draft[id].awaits_yes() && was_shown(&draft[id].proposed_check) {
+                    decided += draft[id].proposed_check.commands().len();
                     decide_on_check(id, keeps_checks, draft);
-                    decided += 1;
                 }
             }
             Ok(())
