@@ -37,8 +37,10 @@ pub struct Finder<'a> {
     pub unread_lines: Vec<usize>,
     pub lines_in_code: Vec<usize>,
     pub first_prose_line: Option<usize>,
-    /// The first line that gives a check and is under no task.
+    /// The first line that gives a check and is not clearly under one task.
     pub stray_check: Option<usize>,
+    /// A check that stands right after a sub-task without being indented under it, and the task that it went to.
+    check_after_subtask: Option<(usize, usize)>,
     dialect: Dialect,
     has_boxes: bool,
     section: usize,
@@ -67,9 +69,7 @@ impl<'a> Finder<'a> {
 
     fn take_line(&mut self, line: &'a SourceLine<'a>, outline: &Outline) -> Result<(), ChecklistError> {
         let has_box = line.has_box();
-        while self.open.last().is_some_and(|&task| !self.tasks[task].holds(line, has_box)) {
-            self.open.pop();
-        }
+        self.leave_tasks_before(line, has_box);
         if matches!(line.zone, Zone::Heading(_)) {
             self.settle_details(false);
             self.section += 1;
@@ -103,7 +103,32 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
+    /// Closes the tasks that the line is not under.
+    fn leave_tasks_before(&mut self, line: &SourceLine, has_box: bool) {
+        // In the editor a task keeps its fields when its own line alone is indented.
+        if self.dialect == Dialect::Editor && !has_box && line.indent() > 0 {
+            return;
+        }
+        while self.open.last().is_some_and(|&task| !self.tasks[task].holds(line, has_box)) {
+            self.open.pop();
+        }
+        // Markdown would give a parent's check to the sub-task that it follows.
+        while let [.., parent, task] = self.open[..]
+            && line.column() <= self.tasks[task].first.column()
+            && gives_check(line)
+        {
+            self.open.pop();
+            self.check_after_subtask = Some((line.number, parent));
+        }
+    }
+
     fn start_task(&mut self, line: &'a SourceLine<'a>) -> Result<(), ChecklistError> {
+        // Between two sub-tasks, it could be the first one's as well as their parent's.
+        if let Some((check, parent)) = self.check_after_subtask.take()
+            && self.open.last() == Some(&parent)
+        {
+            self.stray_check.get_or_insert(check);
+        }
         if self.tasks.len() == MAX_TASKS {
             return Err(ChecklistError::at(line.number, Refusal::from(Violation::TooManyTasks).for_person()));
         }
@@ -172,10 +197,6 @@ impl TaskLines<'_> {
             Some(item) => line.start + line.indent() < item.end || line.is_blank(),
             None => line.is_blank() || line.indent() > self.first.indent(),
         };
-        // Markdown would give a parent's check to the sub-task that it follows.
-        if self.parent.is_some() && gives_check(line) {
-            return is_inside && line.column() > self.first.column();
-        }
         if !has_box || line.zone != Zone::Text {
             return is_inside;
         }

@@ -23,7 +23,7 @@ pub fn read(source: &str, dialect: Dialect) -> Result<Checklist, ChecklistError>
     let stray_check = finder.stray_check.map(|line| {
         ChecklistError::at(
             line,
-            "This \"Check:\" line is under no task. Indent it under the task that it proves.",
+            "This \"Check:\" line is not clearly under one task. Indent it under the task that it proves.",
         )
     });
     let mut checklist = Checklist {

@@ -134,3 +134,13 @@ fn a_box_that_is_ticked_in_the_editor_is_ticked_in_the_followed_file() {
     assert_eq!(todo.read("TODO.md"), "- [ ] a\n  - [x] b\n- [ ] c\n");
     assert_eq!(todo.outline(), "a, Renamed completed, c deleted");
 }
+
+#[test]
+fn a_task_keeps_its_fields_when_only_its_own_line_is_indented() {
+    let mut todo =
+        Todo::after(&[FLAT, r#"{"id":2,"note":"Peas","check":"make","description":"One\n\nTwo"}"#]);
+    edit(&mut todo, &[], |text| text.replace("- [ ] #2", "  - [ ] #2"));
+    let task = todo.task(2);
+    assert_eq!((&*task.note, &*task.description, task.has_check()), ("Peas", "One\n\nTwo", true));
+    assert_eq!((todo.tree().as_str(), todo.task(1).has_check()), ("1, .2, 3", false));
+}

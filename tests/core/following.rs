@@ -395,9 +395,14 @@ fn a_check_goes_to_the_task_that_it_is_indented_under_however_it_is_emphasised()
         let todo = following(&format!("- [ ] Beds\n  - [ ] Dig\n    {name} `inner`\n  {name} `outer`\n"));
         assert_eq!([1, 2].map(|id| todo.task(id).check.text().to_string()), ["outer", "inner"], "{name}");
 
-        let mut todo = Todo::after(&[]);
-        todo.write("TODO.md", format!("- [ ] Dig\n\n{name} `make`\n"));
-        assert_says(&todo.failure("import --checks"), "under no task");
+        for text in ["- [ ] Dig\n\n{} `make`\n", "- [ ] Beds\n  - [ ] Dig\n  {} `make`\n  - [ ] Rake\n"] {
+            let mut todo = Todo::after(&[]);
+            todo.write("TODO.md", text.replace("{}", name));
+            assert_says(
+                &todo.failure("import --checks"),
+                "line 3: This \"Check:\" line is not clearly under",
+            );
+        }
     }
 }
 
