@@ -45,7 +45,8 @@ pub fn changed(old: &[Rc<Link>], new: &[Rc<Link>]) -> Vec<StoredLink> {
         if Rc::ptr_eq(before, link) {
             continue;
         }
-        let statuses = changed_statuses(before, link);
+        // A new link is stored with its items, even if damage has left it none.
+        let statuses = changed_statuses(before, link).filter(|_| !Rc::ptr_eq(before, &none));
         stored.push(StoredLink {
             file: link.file.clone(),
             followed: link.is_followed,

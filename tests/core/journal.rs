@@ -152,3 +152,11 @@ fn an_item_of_format_2_that_has_lost_its_file_makes_no_link() {
     let plan = restore_from(&[entry.into()]).plan;
     assert_eq!((plan.overall().live(), plan.links().len()), (1, 0));
 }
+
+#[test]
+fn a_link_that_damage_has_left_without_items_is_saved_again() {
+    let entry = json!({ "v": 3, "era": 1, "checkpoint": true, "links": [{ "file": "a.md", "items": [{ "task": 9, "subject": "a" }] }] });
+    let mut todo = Todo::opening(vec![custom(PLAN_ENTRY, entry)]);
+    todo.ok(r#"{"subject":"Dig"}"#);
+    assert_eq!((&todo.restored().plan, todo.plan().links().len()), (todo.plan(), 1));
+}
