@@ -1,8 +1,10 @@
 //! The views, drawn with this session's plan, settings and theme.
 
+use serde::de::DeserializeOwned;
+
 use super::Session;
 use crate::call::{Action, action_named};
-use crate::journal::{Card, CheckRun, FreshStart, SavedReport};
+use crate::journal::Card;
 use crate::json::{self, JsonView};
 use crate::memo;
 use crate::plan::{Delta, Link, Plan, TaskId};
@@ -188,22 +190,26 @@ impl Session {
     }
 
     pub fn check_row(&self, viewport: Viewport, saved: &str) -> String {
-        match serde_json::from_value::<CheckRun>(json::parse(saved)) {
-            Ok(run) => record::check_run(self.canvas(viewport), &run),
-            Err(_) => String::new(),
-        }
+        self.entry_row(viewport, saved, record::check_run)
     }
 
     pub fn fresh_start_row(&self, viewport: Viewport, saved: &str) -> String {
-        match serde_json::from_value::<FreshStart>(json::parse(saved)) {
-            Ok(start) => record::fresh_start(self.canvas(viewport), &start),
-            Err(_) => String::new(),
-        }
+        self.entry_row(viewport, saved, record::fresh_start)
     }
 
     pub fn report_row(&self, viewport: Viewport, saved: &str) -> String {
-        match serde_json::from_value::<SavedReport>(json::parse(saved)) {
-            Ok(report) => record::report(self.canvas(viewport), &report),
+        self.entry_row(viewport, saved, record::report)
+    }
+
+    /// An entry that cannot be read has no row.
+    fn entry_row<T: DeserializeOwned>(
+        &self,
+        viewport: Viewport,
+        saved: &str,
+        draw: fn(Canvas, &T) -> String,
+    ) -> String {
+        match serde_json::from_value(json::parse(saved)) {
+            Ok(entry) => draw(self.canvas(viewport), &entry),
             Err(_) => String::new(),
         }
     }
