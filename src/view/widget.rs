@@ -35,12 +35,10 @@ pub fn draw(plan: &Plan, canvas: Canvas, options: &Options) -> String {
     if let Some(alert) = short_alert(options).filter(|_| alerts.is_empty()) {
         heading = heading.with(Tone::Warning, format!(" ·{alert}"));
     }
-    match (summary, rows_above_last_hidden(plan, &selection)) {
+    match (summary, summary_place(plan, &selection)) {
         (None, _) => {}
         (Some(text), _) if !has_summary_row => heading = heading.flexible(Tone::Dim, format!(" · {text}")),
-        (Some(text), Some(at)) => {
-            rows.insert(at, Spans::indented(summary_indent(plan, &selection)).with(Tone::Dim, text))
-        }
+        (Some(text), Some((at, indent))) => rows.insert(at, Spans::indented(indent).with(Tone::Dim, text)),
         (Some(text), None) => rows.push(Spans::indented(1).with(Tone::Dim, text)),
     }
     canvas.draw([heading].into_iter().chain(alerts).chain(rows))
@@ -93,27 +91,17 @@ fn indent_of(task: &Task, plan: &Plan, selection: &Selection) -> usize {
     task_indent(selection) + plan.parents(task).filter(|parent| selection.ids.contains(&parent.id)).count()
 }
 
-/// As far in as the task that follows it, so that it does not come between that task and its parent.
-fn summary_indent(plan: &Plan, selection: &Selection) -> usize {
-    let follows = |task: &&&Task| {
-        selection
-            .hidden
-            .last
-            .is_some_and(|last| last.phase == task.phase && plan.position(last.id) < plan.position(task.id))
-    };
-    selection
-        .tasks
-        .iter()
-        .find(follows)
-        .map_or(task_indent(selection), |task| indent_of(task, plan, selection))
-}
-
-/// The summary stands where the last hidden task would. `None` if that task's phase is hidden too.
-fn rows_above_last_hidden(plan: &Plan, Selection { phases, tasks, hidden, .. }: &Selection) -> Option<usize> {
+/// The summary's row and indent. It stands where the last hidden task would. `None` if that task's phase is hidden too.
+fn summary_place(plan: &Plan, selection: &Selection) -> Option<(usize, usize)> {
+    let Selection { phases, tasks, hidden, .. } = selection;
     let last = hidden.last?;
     let phase_rows =
         if phases.is_empty() { 0 } else { phases.iter().position(|phase| phase.id == last.phase)? + 1 };
-    Some(phase_rows + tasks.partition_point(|task| plan.position(task.id) < plan.position(last.id)))
+    let task_rows = tasks.partition_point(|task| plan.position(task.id) < plan.position(last.id));
+    // It is as far in as the task that follows, so that it does not come between that task and its parent.
+    let next = tasks.get(task_rows).filter(|next| next.phase == last.phase);
+    let indent = next.map_or(task_indent(selection), |next| indent_of(next, plan, selection));
+    Some((phase_rows + task_rows, indent))
 }
 
 /// One line that names the most pressing task. `key` unfolds it.
