@@ -52,7 +52,7 @@ pub fn align(old: &[Entry], first_gone: usize, new: &[Entry]) -> Vec<Option<usiz
     for (old, new) in pairs.gaps(first_gone) {
         pairs.pair_reworded(&old, &new, likeness);
     }
-    for (old, new) in pairs.groups(present, 0..new.len(), |_| ()).into_values() {
+    if let Some((old, new)) = pairs.unpaired(present, 0..new.len()) {
         pairs.pair_reworded(&old, &new, likeness_elsewhere);
     }
     pairs.old_of
@@ -151,6 +151,13 @@ impl<'l, 'a> Pairs<'l, 'a> {
         }
     }
 
+    /// Those of these entries that have no partner. `None` unless both sides have some.
+    fn unpaired(&self, old: Range<usize>, new: Range<usize>) -> Option<Group> {
+        let old: Vec<usize> = old.filter(|&at| !self.is_taken[at]).collect();
+        let new: Vec<usize> = new.filter(|&at| self.old_of[at].is_none()).collect();
+        (!old.is_empty() && !new.is_empty()).then_some((old, new))
+    }
+
     /// The entries that have no partner, between each two pairs that have kept their order.
     fn gaps(&self, old_count: usize) -> Vec<Group> {
         let paired = self.old_of.iter().zip(0..).filter_map(|(old, new)| Some(((*old)?, new)));
@@ -160,11 +167,7 @@ impl<'l, 'a> Pairs<'l, 'a> {
         let mut gaps = Vec::new();
         let (mut old_start, mut new_start) = (0, 0);
         for (old_end, new_end) in anchors.chain([(old_count, self.new.len())]) {
-            let old: Vec<usize> = (old_start..old_end).filter(|&at| !self.is_taken[at]).collect();
-            let new: Vec<usize> = (new_start..new_end).filter(|&at| self.old_of[at].is_none()).collect();
-            if !old.is_empty() && !new.is_empty() {
-                gaps.push((old, new));
-            }
+            gaps.extend(self.unpaired(old_start..old_end, new_start..new_end));
             (old_start, new_start) = (old_end + 1, new_end + 1);
         }
         gaps
@@ -209,7 +212,7 @@ impl<'l, 'a> Pairs<'l, 'a> {
 
     /// The most alike pair up first. An entry that two others match equally well is in doubt.
     fn pair_reworded(&mut self, old: &[usize], new: &[usize], likeness: fn(&Entry, &Entry) -> Option<f64>) {
-        let reach = (COMPARISONS_FOR_A_GAP / new.len().max(1) / 2).max(1);
+        let reach = (COMPARISONS_FOR_A_GAP / new.len() / 2).max(1);
         let mut candidates: Vec<(f64, usize, usize)> = Vec::new();
         for (nth, &at) in new.iter().enumerate() {
             let across = nth * old.len() / new.len();
