@@ -84,8 +84,8 @@ pub fn to_plan(
 /// Returns each of those tasks that disagrees with its box, and the box's status.
 fn overruled_namesakes(base: &Link, now: &[SeenItem], draft: &Draft) -> Vec<(TaskId, Status)> {
     let disagrees = |item: &&SeenItem| {
-        let is_box_unchanged = base.item(item.task).is_some_and(|before| before.status == item.status);
-        is_box_unchanged && draft[item.task].status.is_open() != item.status.is_open()
+        draft[item.task].status.is_open() != item.status.is_open()
+            && base.item(item.task).is_some_and(|before| before.status == item.status)
     };
     let disagreeing: Vec<&SeenItem> = now.iter().filter(disagrees).collect();
     if disagreeing.is_empty() {
