@@ -48,6 +48,11 @@ pub fn run_verb(task: &Task) -> &'static str {
     if task.status == Status::InProgress { "Finish" } else { "Do" }
 }
 
+/// How a brief opens the task that it gives whole.
+pub fn brief_lead(task: &Task) -> &'static str {
+    if task.status == Status::InProgress { "In progress:" } else { "Next is" }
+}
+
 /// What the run is for, and when the model is done.
 pub fn run_rules(run: &Run, plan: &Plan) -> String {
     let open = count(run.open_tasks(plan).count(), "open task");

@@ -117,14 +117,9 @@ impl Session {
             // In a run the model may be at work on a task that it never started.
             let is_under_way = |task: &&Task| task.status == Status::InProgress || self.is_run_on();
             let active = next.filter(is_under_way).filter(|task| !memo::is_whole_in_brief(task, plan));
-            let lead = if active.is_some_and(|task| task.status == Status::InProgress) {
-                "In progress:"
-            } else {
-                "Next is"
-            };
-            let active = active.map(|task| task.id);
+            let active = active.map(|task| (memo::brief_lead(task), task.id));
             let room = memo::room_for_active(plan, self.runs.current(), &parts);
-            let active = active.and_then(|id| self.hand_over_within(room, lead, id));
+            let active = active.and_then(|(lead, id)| self.hand_over_within(room, lead, id));
             parts.extend(memo::brief(self.plan(), self.runs.current(), active, None, &parts));
         } else if is_reminder_due {
             parts.extend(reminder);

@@ -132,11 +132,8 @@ impl Session {
     pub(super) fn fresh_brief(&mut self, parts: &[String], host: &impl Host) -> Option<String> {
         let plan = self.ledger.plan();
         let next = self.runs.current().map_or_else(|| plan.next_task(), |run| run.next_task(plan));
-        let whole = match next.map(|task| (task.id, task.status)) {
-            Some((id, Status::InProgress)) => self.hand_over("In progress:", id),
-            Some((id, _)) => self.hand_over("Next is", id),
-            None => None,
-        };
+        let next = next.map(|task| (memo::brief_lead(task), task.id));
+        let whole = next.and_then(|(lead, id)| self.hand_over(lead, id));
         memo::brief(self.plan(), self.runs.current(), whole, self.finished_work(host), parts)
     }
 
