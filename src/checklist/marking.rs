@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use super::title::STRIKE;
 use super::{Checklist, Dialect, Item};
-use crate::marks::TICK;
-use crate::marks::drawn_mark;
+use crate::marks::{TICK, drawn_mark};
 use crate::plan::Status;
 
 /// Text that takes the place of a range.

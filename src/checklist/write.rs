@@ -6,8 +6,7 @@ use super::marking::Mark;
 use super::outline::is_legend_name;
 use super::tag::Tag;
 use super::title::{STRIKE, without_done_word};
-use crate::marks::TICK;
-use crate::marks::bracketed_mark;
+use crate::marks::{TICK, bracketed_mark};
 use crate::plan::{Phase, Plan, Status, Task};
 
 /// `[x] Subject`, with any mark that the dialect has for the task's status. `id` goes in front of the subject.
