@@ -29,7 +29,7 @@ impl Session {
         });
     }
 
-    /// Ends the run without touching the session, which may be on another branch by now.
+    /// Ends the run without changing the plan, since the session may be on another branch by now.
     pub(in crate::session) fn report_run(&mut self, ending: &Ending, host: &impl Host) {
         if self.is_run_on() {
             self.report_run_of(&self.plan().clone(), ending, host);
