@@ -62,8 +62,10 @@ async function assertJobRuns({ cwd }) {
   const pi = await print(["/todos import --checks", "/todos run"], turns, options);
   assert.equal(pi.code, 0, pi.stderr);
   assert.equal(pi.results()[0].isError, true);
+  assert.match(pi.stderr, /^Completed, with its check passed: #2 Dig$/m);
   assert.equal(fs.readFileSync(pi.at("work/TODO.md"), "utf8"), text.replaceAll("[ ]", "[x]"));
   const [piTodo] = fs.globSync(path.join(cwd, "agent/**/pi-todo-native/bin/pi-todo.js"));
+  assert.equal(await run([piTodo, "--line", pi.sessionFile()]), "Todos (2/2) finished\n");
   assert.match(await run([piTodo, "--finished", "--line", pi.at("work/TODO.md")]), /^Todos \(2\/2\)/);
 }
 
